@@ -11,6 +11,13 @@
 #define ONSTREAM_HOST_DEVICE
 #endif
 
+// Lets the next __host__ __device__ template call functions that exist on one side only.
+#ifdef __NVCC__
+#define ONSTREAM_ANY_EXECUTION_SPACE _Pragma("nv_exec_check_disable")
+#else
+#define ONSTREAM_ANY_EXECUTION_SPACE
+#endif
+
 // One definition for the whole process, even among libraries built with -fvisibility=hidden.
 #define ONSTREAM_PROCESS_WIDE __attribute__((visibility("default")))
 
