@@ -11,3 +11,5 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(cmake/Clang.cmake)
 
 add_subdirectory(checks)
+add_subdirectory(runtime-shim)
+add_subdirectory(tool)

@@ -1,0 +1,70 @@
+#include "tool/engine/Blame.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+namespace {
+
+bool editsLineOfError(const Fix &Suspect, const Patch &Applied, ArrayRef<Note> Errors) {
+  return any_of(Suspect.Edits, [&](const Edit &Change) {
+    const unsigned Line = Applied.follow({Change.File, Change.Offset}, Change.File).Line;
+    return any_of(Errors, [&](const Note &Error) {
+      return Error.Where.File == Change.File && Error.Where.Line == Line;
+    });
+  });
+}
+
+} // namespace
+
+std::set<Note> blame(const Unit &Input, const Parsed &Before, const Parsed &After,
+                     const Patch &Applied, Sources &Files, const Drafts &Earlier) {
+  const auto IsRead = [&](const Edit &Change) {
+    const auto File = Files.read(Change.File);
+    return File && Before.Inputs.contains(&*File);
+  };
+  std::vector<const Fix *> Suspects;
+  for (const Fix *Taken : Applied.Fixes.Taken)
+    if (any_of(Taken->Edits, IsRead) || any_of(Taken->Includes, IsRead))
+      Suspects.push_back(Taken);
+
+  const auto ErrorWith = [&](ArrayRef<const Fix *> Fixes) -> std::optional<std::string> {
+    Expected<Patch> Trial = makePatch(Fixes, Files, Earlier);
+    if (!Trial)
+      return toString(Trial.takeError());
+    const Parsed Result = parse(Input, Files, Trial->Edited);
+    return Result.failed() ? std::optional(Result.Errors.front().Message) : std::nullopt;
+  };
+  std::set<Note> Guilty;
+  const auto Convict = [&](const Fix &Culprit, const std::string &Message) {
+    for (const Place &Anchor : Culprit.Anchors)
+      Guilty.insert({Anchor, Message});
+  };
+
+  if (Suspects.size() > 1)
+    for (const Fix *Suspect : Suspects)
+      if (editsLineOfError(*Suspect, Applied, After.Errors))
+        if (const std::optional<std::string> Message = ErrorWith(Suspect))
+          Convict(*Suspect, *Message);
+  if (!Guilty.empty() || Suspects.empty())
+    return Guilty;
+
+  // The unit parses with the first `Good` suspects, and not with the first `Bad`.
+  size_t Good = 0;
+  size_t Bad = Suspects.size();
+  std::string Message = After.Errors.front().Message;
+  while (Bad - Good > 1) {
+    const size_t Middle = (Good + Bad) / 2;
+    if (std::optional<std::string> Found = ErrorWith(ArrayRef(Suspects).take_front(Middle))) {
+      Bad = Middle;
+      Message = std::move(*Found);
+    } else {
+      Good = Middle;
+    }
+  }
+  Convict(*Suspects[Good], Message);
+  return Guilty;
+}
+
+} // namespace streamtidy::tool

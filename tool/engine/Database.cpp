@@ -1,0 +1,97 @@
+#include "tool/engine/Database.h"
+
+#include "tool/nvcc/Paths.h"
+#include "tool/nvcc/Words.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+namespace {
+
+struct Entry {
+  std::string File;
+  std::string Directory;
+  std::vector<std::string> Command;
+
+  friend auto operator<=>(const Entry &, const Entry &) = default;
+};
+
+bool fromJSON(const json::Value &Value, Entry &Result, json::Path Path) {
+  json::ObjectMapper Fields(Value, Path);
+  if (!Fields || !Fields.map("directory", Result.Directory) || !Fields.map("file", Result.File))
+    return false;
+  if (Value.getAsObject()->get("arguments"))
+    return Fields.map("arguments", Result.Command);
+  std::string Line;
+  if (!Fields.map("command", Line))
+    return false;
+  Result.Command = splitWords(Line);
+  return true;
+}
+
+/// bear also records the programs that a compiler starts.
+bool isCompilersOwnStep(const Entry &Step) {
+  return is_contained(Step.Command, "-cc1") ||
+         (is_contained(Step.Command, "-D__NVCC__") &&
+          is_contained(Step.Command, "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1")) ||
+         StringRef(Step.File).contains(".cudafe1.") ||
+         sys::path::filename(Step.File).starts_with("tmpxft_") ||
+         StringRef(Step.File).ends_with("/crt/link.stub");
+}
+
+bool isCFamily(const Entry &Step) {
+  return languageOf(Step.File) || any_of(Step.Command, [](StringRef Word) {
+           return is_contained({"cu", "cuda", "-x=cu", "--x=cu", "-xcuda"}, Word);
+         });
+}
+
+} // namespace
+
+Expected<Database> loadDatabase(StringRef Build) {
+  Database Result{.Path = absolutePath(Build, currentDirectory())};
+  if (sys::fs::is_directory(Result.Path))
+    Result.Path += "/compile_commands.json";
+  const auto Buffer = MemoryBuffer::getFile(Result.Path);
+  if (!Buffer)
+    return createFileError(
+        Result.Path, createStringError(Buffer.getError().message() +
+                                       "; CMake writes a compile database when configured with "
+                                       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"));
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  auto Entries = json::parse<std::vector<Entry>>(Text, "entries");
+  if (!Entries)
+    return createFileError(
+        Result.Path, createStringError("not a compile database: " + toString(Entries.takeError())));
+
+  for (Entry &Step : *Entries) {
+    Step.Directory = absolutePath(Step.Directory, sys::path::parent_path(Result.Path));
+    Step.File = absolutePath(Step.File, Step.Directory);
+  }
+  sort(*Entries);
+  for (const Entry &Step : *Entries) {
+    if (!isCFamily(Step) || isCompilersOwnStep(Step))
+      continue;
+    Expected<Compilation> Unit = readCommand(Step.Command, Step.Directory, Step.File);
+    if (!Unit)
+      Result.Unreadable.push_back({realPath(Step.File), toString(Unit.takeError())});
+    else if (Result.Units.empty() || Result.Units.back() != *Unit)
+      Result.Units.push_back(std::move(*Unit));
+  }
+  return Result;
+}
+
+std::optional<std::string> findDatabase(StringRef Path) {
+  for (; !Path.empty(); Path = sys::path::parent_path(Path))
+    for (const StringRef Name : {"compile_commands.json", "build/compile_commands.json"})
+      if (std::string Candidate = absolutePath(Name, Path); sys::fs::exists(Candidate))
+        return Candidate;
+  return std::nullopt;
+}
+
+} // namespace streamtidy::tool

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tool/engine/Failure.h"
+#include "tool/nvcc/Compilation.h"
+
+namespace streamtidy::tool {
+
+/// The C, C++ and CUDA entries of a compile_commands.json.
+struct Database {
+  std::string Path;
+  std::vector<Compilation> Units;  ///< Sorted by file, each once.
+  std::vector<Failure> Unreadable; ///< Entries whose command makes no sense.
+};
+
+/// `Build` is the file, or the folder that holds it.
+llvm::Expected<Database> loadDatabase(llvm::StringRef Build);
+
+/// The compile_commands.json nearest to `Path`: in it or a folder above, or in the `build` of one.
+std::optional<std::string> findDatabase(llvm::StringRef Path);
+
+} // namespace streamtidy::tool

@@ -1,0 +1,85 @@
+#include "tool/engine/Format.h"
+
+#include "tool/nvcc/Chevrons.h"
+
+#include "clang/Format/Format.h"
+
+using namespace clang;
+
+namespace streamtidy::tool {
+namespace {
+
+/// The edited lines, without their last line end. Neighbours form one range.
+std::vector<tooling::Range> editedLines(StringRef Text, ArrayRef<Edit> Applied) {
+  std::vector<tooling::Range> Lines;
+  unsigned Growth = 0;
+  for (const Edit &Change : Applied) {
+    const unsigned Start = Change.Offset + Growth;
+    Growth += Change.Text.size() - Change.Length;
+    // Line ends at the rim of an insertion belong to the lines around it.
+    const StringRef Body = StringRef(Change.Text).rtrim(" \t").rtrim("\r\n");
+    const size_t Skipped = Body.size() - Body.ltrim("\r\n").size();
+    size_t Begin = Text.rfind('\n', Start + Skipped) + 1;
+    const size_t End = std::min(Text.find_first_of("\r\n", Start + Body.size()), Text.size());
+    if (!Lines.empty() && Begin <= Lines.back().getOffset() + Lines.back().getLength() + 2) {
+      Begin = Lines.back().getOffset();
+      Lines.pop_back();
+    }
+    Lines.emplace_back(Begin, End - Begin);
+  }
+  return Lines;
+}
+
+bool isBlank(StringRef Text) {
+  return Text.ltrim(" \t\r\n").empty() || (Text.contains('\n') && Text.ltrim(" \t\r\n\\").empty());
+}
+
+/// Of a line break that stays one, only the indentation after it changes.
+Edit keepingLineEnds(StringRef File, StringRef Text, const tooling::Replacement &Change) {
+  const StringRef Old = Text.substr(Change.getOffset(), Change.getLength());
+  const StringRef New = Change.getReplacementText();
+  if (!Old.contains('\n') || !New.contains('\n'))
+    return {File.str(), Change.getOffset(), Change.getLength(), New.str()};
+  const unsigned Kept = Old.rfind('\n') + 1;
+  return {File.str(), Change.getOffset() + Kept, Change.getLength() - Kept,
+          New.rsplit('\n').second.str()};
+}
+
+bool isBetweenChevrons(StringRef Text, const Edit &Change) {
+  const StringRef Before = Text.take_front(Change.Offset).take_back();
+  return (Before == "<" || Before == ">") &&
+         Text.substr(Change.Offset + Change.Length).starts_with(Before);
+}
+
+} // namespace
+
+Expected<FileEdits> formatEditedLines(StringRef File, StringRef Text, ArrayRef<Edit> Applied) {
+  Expected<format::FormatStyle> Style =
+      format::getStyle("file", File, "none", Text, nullptr, /*AllowUnknownOptions=*/true,
+                       [](const llvm::SMDiagnostic &, void *) {});
+  if (!Style)
+    return Style.takeError();
+  FileEdits Edits;
+  if (Style->DisableFormat)
+    return Edits;
+  Style->LineEnding = format::FormatStyle::LE_DeriveLF;
+  Style->ReflowComments = format::FormatStyle::RCS_Never;
+  Style->BreakStringLiterals = false;
+
+  const std::vector<tooling::Range> Lines = editedLines(Text, Applied);
+  const std::string Readable = joinChevrons(Text).value_or(Text.str());
+  for (const tooling::Replacement &Proposed : format::reformat(*Style, Readable, Lines, File)) {
+    if (!isBlank(Text.substr(Proposed.getOffset(), Proposed.getLength())) ||
+        !isBlank(Proposed.getReplacementText()))
+      continue;
+    Edit Change = keepingLineEnds(File, Text, Proposed);
+    const auto Holds = [&](tooling::Range Range) {
+      return Range.contains({Change.Offset, Change.Length});
+    };
+    if (llvm::any_of(Lines, Holds) && !isBetweenChevrons(Text, Change))
+      Edits.push_back(std::move(Change));
+  }
+  return Edits;
+}
+
+} // namespace streamtidy::tool

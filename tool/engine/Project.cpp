@@ -1,0 +1,198 @@
+#include "tool/engine/Project.h"
+
+#include "tool/engine/Database.h"
+#include "tool/engine/Includers.h"
+#include "tool/engine/Workers.h"
+#include "tool/nvcc/Paths.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+namespace {
+
+/// The sources and headers under a folder, but for those in hidden folders and CMake's own.
+void walk(StringRef Folder, std::set<std::string> &Found) {
+  for (const std::string &Entry : entriesOf(Folder)) {
+    const StringRef Name = sys::path::filename(Entry);
+    if (Name.starts_with(".") || Name == "CMakeFiles" || sys::fs::exists(Entry + "/CMakeCache.txt"))
+      continue;
+    if (sys::fs::get_file_type(Entry, /*Follow=*/false) == sys::fs::file_type::directory_file)
+      walk(Entry, Found);
+    else if ((languageOf(Entry) || isHeader(Entry)) && sys::fs::is_regular_file(Entry))
+      Found.insert(realPath(Entry));
+  }
+}
+
+class Loader {
+public:
+  Loader(const Request &Asked, Project &Result) : Asked(Asked), Result(Result) {}
+
+  Error load() {
+    Result.Jobs = Asked.Jobs;
+    for (const std::string &Path : Asked.Paths) {
+      if (const std::error_code Failed = sys::fs::access(Path, sys::fs::AccessMode::Exist))
+        return createFileError(Path, Failed);
+      Result.Paths.push_back(realPath(Path));
+    }
+    if (Error Failed = chooseDatabase())
+      return Failed;
+    if (Error Failed = findStrays())
+      return Failed;
+
+    // Headers come last: most are seen through the sources that include them.
+    std::vector<Compilation> Commands = listedUnits();
+    for (const std::string &File : Strays)
+      if (languageOf(File) && !isIncludedByListedUnit(File))
+        Commands.push_back(inferCommand(File));
+    if (Error Failed = add(std::move(Commands)))
+      return Failed;
+    return add(unseenStrays());
+  }
+
+private:
+  Error chooseDatabase() {
+    std::string Path = Asked.Build;
+    const std::string Start = Result.Paths.empty() ? currentDirectory() : Result.Paths.front();
+    // As for Clang's tools, flags after `--` stand in for a database.
+    if (Path.empty() && (!Asked.Flags || Result.Paths.empty()))
+      Path = findDatabase(Start).value_or("");
+    if (!Path.empty()) {
+      if (Error Failed = loadDatabase(Path).moveInto(Listed))
+        return Failed;
+      if (Asked.Build.empty() && !describes(Start))
+        Listed = {};
+      else if (Listed.Units.empty() && Listed.Unreadable.empty())
+        return createFileError(Listed.Path, createStringError("lists no C, C++ or CUDA file"));
+    }
+    if (Listed.Path.empty() && Result.Paths.empty())
+      Result.Paths.push_back(Start);
+    return Error::success();
+  }
+
+  /// Whether a database that was found above `Path` has to do with it.
+  bool describes(const std::string &Path) {
+    const StringRef Folder = sys::fs::is_directory(Path) ? Path : sys::path::parent_path(Path);
+    const auto IsNear = [&](StringRef File) { return isWithin(File, Folder); };
+    return isWithin(realPath(Listed.Path), Folder) || listsUnitUnder(Folder) ||
+           any_of(Listed.Units, [&](const Compilation &Command) {
+             return any_of(likelyHeaders(Command, Result.Files), IsNear);
+           });
+  }
+
+  bool listsUnitUnder(StringRef Path) const {
+    const auto IsUnder = [&](const auto &Entry) { return isWithin(realPath(Entry.File), Path); };
+    return any_of(Listed.Units, IsUnder) || any_of(Listed.Unreadable, IsUnder);
+  }
+
+  Error findStrays() {
+    for (const std::string &Path : Result.Paths) {
+      if (listsUnitUnder(Path))
+        continue;
+      std::set<std::string> Found;
+      if (sys::fs::is_directory(Path))
+        walk(Path, Found);
+      else if (sys::fs::is_regular_file(Path))
+        Found.insert(Path);
+      if (Found.empty())
+        return createFileError(Path, createStringError("holds no C, C++ or CUDA file"));
+      Strays.merge(Found);
+    }
+    if (!Strays.empty())
+      for (const Compilation &Command : Listed.Units)
+        for (const std::string &Header : likelyHeaders(Command, Result.Files))
+          if (Strays.contains(Header))
+            Includers[Header].push_back(&Command);
+    return Error::success();
+  }
+
+  bool isIncludedByListedUnit(const std::string &File) const { return Includers.contains(File); }
+
+  std::vector<Compilation> listedUnits() {
+    std::set<const Compilation *> Including;
+    for (const auto &[Header, Units] : Includers)
+      Including.insert(Units.begin(), Units.end());
+    const auto Wants = [&](const std::string &File) {
+      return Asked.WeighEverything || Result.isUnderPaths(realPath(File));
+    };
+
+    std::vector<Compilation> Commands;
+    for (const Compilation &Command : Listed.Units)
+      if (Wants(Command.File) || Including.contains(&Command))
+        Commands.push_back(Command);
+    for (const Failure &Entry : Listed.Unreadable)
+      if (Wants(Entry.File))
+        Result.Unreadable.push_back(Entry);
+    Result.IsComplete = Commands.size() == Listed.Units.size() && Listed.Unreadable.empty();
+    return Commands;
+  }
+
+  std::vector<Compilation> unseenStrays() {
+    std::set<std::string> Seen;
+    for (const Parsed &Done : Result.OnDisk.Units)
+      Seen.insert(Done.ProjectFiles.begin(), Done.ProjectFiles.end());
+    for (const Unit &Done : Result.Units)
+      Seen.insert(Result.Files.identify(Done.Command.File));
+    std::vector<Compilation> Commands;
+    for (const std::string &File : Strays)
+      if (!Seen.contains(Result.Files.identify(File)))
+        Commands.push_back(inferCommand(File));
+    return Commands;
+  }
+
+  /// The flags of the nearest unit, in the same language if there is one, or nvcc's defaults.
+  Compilation inferCommand(const std::string &File) const {
+    const Compilation Default = defaultCompilation(File);
+    const auto Affinity = [&](const Compilation &Other) {
+      const std::string Path = realPath(Other.File);
+      return std::pair(Other.Lang == Default.Lang, mismatch(File, Path).first - File.begin());
+    };
+    const auto Nearest = std::ranges::max_element(Listed.Units, {}, Affinity);
+    if (Nearest == Listed.Units.end())
+      return Default;
+    Compilation Command = *Nearest;
+    Command.File = File;
+    Command.ByNvcc |= Command.Lang != Default.Lang;
+    Command.Lang = Default.Lang;
+    return Command;
+  }
+
+  Error add(std::vector<Compilation> Commands) {
+    const size_t First = Result.Units.size();
+    for (Compilation &Command : Commands) {
+      Expected<Config> Settings = configFor(Command.File, Asked.Checks);
+      if (!Settings)
+        return Settings.takeError();
+      if (Error Failed = readNvccFlags(Settings->ExtraFlags, Command.Directory, Command))
+        return Failed;
+      if (Asked.Flags)
+        if (Error Failed = readNvccFlags(*Asked.Flags, currentDirectory(), Command))
+          return Failed;
+      Result.Units.push_back({std::move(Command), std::move(*Settings)});
+    }
+    Result.OnDisk.Units.resize(Result.Units.size());
+    forEachIndex(Commands.size(), Result.Jobs, [&](size_t Index) {
+      Result.OnDisk.Units[First + Index] = parse(Result.Units[First + Index], Result.Files, {});
+    });
+    return Error::success();
+  }
+
+  const Request &Asked;
+  Project &Result;
+  Database Listed;
+  /// Files that were asked for and are not in the database.
+  std::set<std::string> Strays;
+  std::map<std::string, std::vector<const Compilation *>> Includers;
+};
+
+} // namespace
+
+bool Project::isUnderPaths(StringRef File) const {
+  return Paths.empty() || any_of(Paths, [&](StringRef Path) { return isWithin(File, Path); });
+}
+
+Error load(const Request &Asked, Project &Result) { return Loader(Asked, Result).load(); }
+
+} // namespace streamtidy::tool

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "tool/engine/Failure.h"
+#include "tool/engine/Parse.h"
+
+namespace streamtidy::tool {
+
+/// What the user asked for.
+struct Request {
+  std::vector<std::string> Paths;
+  std::string Build;
+  std::string Checks;
+  std::optional<std::vector<std::string>> Flags; ///< What follows `--`.
+  unsigned Jobs = 0;
+  /// Parse the units outside `Paths` too, so that a fix weighs every caller.
+  bool WeighEverything = false;
+};
+
+/// The units of a request, as of some text of their files.
+struct Revision {
+  Drafts Edited;
+  std::vector<Parsed> Units; ///< In the order of `Project::Units`.
+};
+
+struct Project {
+  Sources Files;
+  std::vector<Unit> Units;
+  Revision OnDisk;
+  /// Real paths of the files and folders to report on. Empty for all.
+  std::vector<std::string> Paths;
+  /// Units whose command could not be read.
+  std::vector<Failure> Unreadable;
+  /// Whether `Units` are all that the database has.
+  bool IsComplete = true;
+  unsigned Jobs = 0;
+
+  bool isUnderPaths(llvm::StringRef File) const;
+};
+
+/// Finds the units of a request, and parses them.
+llvm::Error load(const Request &Asked, Project &Result);
+
+} // namespace streamtidy::tool

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <cstddef>
+
+namespace streamtidy::tool {
+
+/// Calls `Work` for each index below `Count`, on `Jobs` threads, or one per core if that is 0.
+void forEachIndex(size_t Count, unsigned Jobs, llvm::function_ref<void(size_t)> Work);
+
+/// Runs `Work` on a large stack. Returns false if it crashes, or overflows even that.
+bool survives(llvm::function_ref<void()> Work);
+
+} // namespace streamtidy::tool

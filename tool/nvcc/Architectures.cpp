@@ -1,0 +1,49 @@
+#include "tool/nvcc/Architectures.h"
+
+#include "tool/nvcc/ClangCommand.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+
+std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<StringRef> Sources) {
+  constexpr StringRef Macro = "__CUDA_ARCH__";
+  bool Branches = false;
+  // Each is an architecture from which on some test may come out differently.
+  std::set<unsigned> Thresholds;
+  for (const StringRef Text : Sources) {
+    Branches |= Text.contains(Macro) || Text.contains("NV_IS_DEVICE");
+    for (size_t At = Text.find(Macro); At != StringRef::npos; At = Text.find(Macro, At + 1)) {
+      StringRef Test = Text.substr(At + Macro.size()).ltrim(" \t)");
+      const StringRef Operator = Test.take_while([](char C) { return is_contained("<>=!", C); });
+      Test = Test.drop_front(Operator.size()).ltrim(" \t(");
+      unsigned Bound = 0;
+      if (Operator.empty())
+        continue;
+      if (Test.consumeInteger(10, Bound)) {
+        Thresholds.insert(Unit.Architectures.begin(), Unit.Architectures.end());
+        continue;
+      }
+      if (Operator != ">" && Operator != "<=")
+        Thresholds.insert(Bound);
+      if (Operator != ">=" && Operator != "<")
+        Thresholds.insert(Bound + 1);
+    }
+  }
+  if (!Branches)
+    return {};
+  if (Unit.Architectures.empty())
+    return {DefaultArchitecture};
+
+  std::vector<unsigned> Chosen;
+  for (const unsigned Architecture : Unit.Architectures)
+    if (Chosen.empty() ||
+        Thresholds.upper_bound(Chosen.back()) != Thresholds.upper_bound(Architecture))
+      Chosen.push_back(Architecture);
+  return Chosen;
+}
+
+} // namespace streamtidy::tool

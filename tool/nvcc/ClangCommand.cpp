@@ -1,0 +1,136 @@
+#include "tool/nvcc/ClangCommand.h"
+
+#include "tool/nvcc/Installation.h"
+#include "tool/nvcc/Paths.h"
+#include "tool/nvcc/Toolkit.h"
+
+#include "clang/Basic/OffloadArch.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+namespace {
+
+using Command = std::vector<std::string>;
+
+/// What Clang rejects by default, and GCC and nvcc accept.
+constexpr StringRef Leniencies[] = {
+    "-Wno-everything",
+    "-ftemplate-depth=2048",
+    "-fbracket-depth=2048",
+    "-fconstexpr-steps=33554432",
+};
+
+/// Clang's name for an architecture, or for the nearest older one that it knows.
+std::string architectureName(unsigned Architecture, char Suffix) {
+  for (unsigned Number = Architecture / 10; Number > 50; --Number) {
+    std::string Name = "sm_" + utostr(Number);
+    if (Suffix == 'a' && clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name + 'a')))
+      return Name + 'a';
+    if (clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name)))
+      return Name;
+  }
+  return "sm_50";
+}
+
+void addCudaPass(const Compilation &Unit, StringRef Toolkit, std::optional<unsigned> Architecture,
+                 Command &Words) {
+  const unsigned Newest =
+      Unit.Architectures.empty() ? DefaultArchitecture : *Unit.Architectures.rbegin();
+  append_values(
+      Words, Architecture ? "--cuda-device-only" : "--cuda-host-only",
+      "--cuda-gpu-arch=" + architectureName(Architecture.value_or(Newest), Unit.ArchitectureSuffix),
+      "--cuda-path=" + Toolkit.str(), "-nocudalib", "-Xclang", "-fcuda-allow-variadic-functions");
+  if (Unit.RelocatableDeviceCode)
+    append_values(Words, "-fgpu-rdc", "-D__CUDACC_RDC__");
+  if (Unit.PerThreadStream)
+    append_values(Words, "-Xclang", "-fgpu-default-stream=per-thread");
+}
+
+void addNvccDialect(const Compilation &Unit, StringRef Toolkit, Command &Words) {
+  std::vector<std::string> Architectures;
+  for (const unsigned Architecture : Unit.Architectures)
+    Architectures.push_back(utostr(Architecture));
+  if (Architectures.empty())
+    Architectures.push_back(utostr(DefaultArchitecture));
+  const VersionTuple Version = toolkitVersion(Toolkit);
+  append_values(Words, "-D__STREAMTIDY_CUDA_MAJOR__=" + utostr(Version.getMajor()),
+                "-D__STREAMTIDY_CUDA_MINOR__=" + utostr(Version.getMinor().value_or(0)),
+                "-D__STREAMTIDY_ARCH_LIST__=" + join(Architectures, ","), "-include",
+                installation().Prelude);
+}
+
+void addIncludePath(const Compilation &Unit, const std::optional<std::string> &Toolkit,
+                    Command &Words) {
+  const std::string Headers = Toolkit ? realPath(*Toolkit + "/include") : "";
+  for (const std::string &Folder : Unit.IncludeDirs) {
+    const bool IsToolkit = (Toolkit && isWithin(realPath(Folder), Headers)) ||
+                           sys::fs::exists(Folder + "/cuda/std/version");
+    if (Headers != "/usr/include" && IsToolkit)
+      append_values(Words, "-isystem", Folder);
+    else
+      Words.push_back("-I" + Folder);
+    // The folder of a project's own copy of Thrust may hold the project's headers too.
+    if (sys::fs::exists(Folder + "/thrust/version.h"))
+      append_values(Words, "--system-header-prefix=thrust/", "--system-header-prefix=cub/");
+  }
+  for (const std::string &Folder : Unit.SystemIncludeDirs)
+    if (realPath(Folder) != "/usr/include")
+      append_values(Words, "-isystem", Folder);
+  // Naming /usr/include would put it ahead of the C++ library, whose #include_next then fails.
+  if (Toolkit && Headers != "/usr/include")
+    append_values(Words, "-isystem", Headers);
+  if (Toolkit && sys::fs::exists(Headers + "/cccl"))
+    append_values(Words, "-isystem", Headers + "/cccl");
+}
+
+void addStandardLibrary(const Compilation &Unit, Command &Words) {
+  const bool NamesOne = any_of(Unit.Flags, [](StringRef Flag) {
+    return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot") ||
+           Flag.starts_with("--target");
+  });
+  const std::optional<std::string> Gcc = NamesOne ? std::nullopt : findGccInstallation(Unit);
+  if (!Gcc)
+    return;
+  Words.push_back("--gcc-install-dir=" + *Gcc);
+  // For <omp.h> and <quadmath.h>. In C it would also bring GCC's <stdatomic.h>, which Clang
+  // rejects.
+  if (Unit.Lang != Language::C || is_contained(Unit.Flags, "-fopenmp"))
+    append_values(Words, "-idirafter", *Gcc + "/include");
+}
+
+} // namespace
+
+Expected<Command> clangCommand(const Compilation &Unit, std::optional<unsigned> Architecture) {
+  const std::optional<std::string> Toolkit = findToolkit(Unit);
+  const bool IsC = Unit.Lang == Language::C;
+  const bool IsCuda = Unit.Lang == Language::CUDA;
+
+  Command Words = {IsC ? "clang" : "clang++", "--no-default-config", "-x",
+                   IsCuda ? "cuda" : (IsC ? "c" : "c++")};
+  append_range(Words, Leniencies);
+  if (IsCuda) {
+    if (!Toolkit)
+      return createStringError("found no CUDA Toolkit; install one, then put its nvcc on PATH or "
+                               "set CUDA_PATH to its folder");
+    addCudaPass(Unit, *Toolkit, Architecture, Words);
+  }
+  if (Unit.ByNvcc && Toolkit)
+    addNvccDialect(Unit, *Toolkit, Words);
+  if (Unit.PerThreadStream)
+    Words.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  // As in nvcc and GCC, a standard for the other language is no error.
+  if (!Unit.Standard.empty() && StringRef(Unit.Standard).contains("++") != IsC)
+    Words.push_back("-std=" + Unit.Standard);
+  addIncludePath(Unit, Toolkit, Words);
+  append_range(Words, Unit.Flags);
+  addStandardLibrary(Unit, Words);
+  append_values(Words, "--system-header-prefix=onstream/", "-idirafter", installation().Shim, "-c",
+                Unit.File);
+  return Words;
+}
+
+} // namespace streamtidy::tool

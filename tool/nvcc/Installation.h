@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+namespace streamtidy::tool {
+
+/// The files that come with the program. The build folder has the layout of an installation.
+struct Installation {
+  std::string Shim;    ///< The folder that holds `onstream/`.
+  std::string Prelude; ///< The header that teaches Clang nvcc's dialect.
+  std::string AuditLibrary;
+  std::string ClangResources;
+};
+
+const Installation &installation();
+
+} // namespace streamtidy::tool

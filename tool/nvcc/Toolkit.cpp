@@ -1,0 +1,80 @@
+#include "tool/nvcc/Toolkit.h"
+
+#include "tool/nvcc/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using sys::path::parent_path;
+
+namespace streamtidy::tool {
+namespace {
+
+std::optional<std::string> toolkitAt(StringRef Root) {
+  if (Root.empty())
+    return std::nullopt;
+  // conda keeps the headers under targets/ alone.
+  std::vector<std::string> Candidates = entriesOf(Root + "/targets");
+  Candidates.insert(Candidates.begin(), Root.str());
+  for (const std::string &Folder : Candidates)
+    if (sys::fs::exists(Folder + "/include/cuda_runtime.h") && sys::fs::exists(Folder + "/bin"))
+      return realPath(Folder);
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> findToolkit(const Compilation &Unit) {
+  std::vector<std::string> Roots = {Unit.ToolkitHint};
+  for (const std::string &Folder :
+       concat<const std::string>(Unit.IncludeDirs, Unit.SystemIncludeDirs))
+    if (sys::fs::exists(Folder + "/cuda_runtime.h"))
+      append_values(Roots, parent_path(realPath(Folder)).str(), realPath(Folder + "/../../.."));
+  for (const StringRef Variable : {"CUDA_PATH", "CUDA_HOME"})
+    Roots.push_back(sys::Process::GetEnv(Variable).value_or(""));
+  Roots.emplace_back(parent_path(parent_path(realPath(locateProgram("nvcc", "")))));
+  Roots.emplace_back("/usr/local/cuda");
+
+  for (const std::string &Root : Roots)
+    if (std::optional<std::string> Found = toolkitAt(Root))
+      return Found;
+  return std::nullopt;
+}
+
+VersionTuple toolkitVersion(StringRef Toolkit) {
+  unsigned Number = 0;
+  if (const auto Header = MemoryBuffer::getFile(Toolkit + "/include/cuda_runtime_api.h"))
+    (*Header)
+        ->getBuffer()
+        .split("#define CUDART_VERSION")
+        .second.ltrim()
+        .consumeInteger(10, Number);
+  return VersionTuple(Number / 1000, Number % 1000 / 10);
+}
+
+std::optional<std::string> findGccInstallation(const Compilation &Unit) {
+  // Such as /usr/bin/x86_64-linux-gnu-g++-12, or /opt/gcc/bin/g++.
+  const std::string Compiler = realPath(Unit.HostCompiler);
+  const StringRef Name = sys::path::filename(Compiler);
+  if (Name.contains("clang") || !(Name.contains("gcc") || Name.contains("++")))
+    return std::nullopt;
+  StringRef Version = Name.rsplit('-').second;
+  if (!all_of(Version, isDigit))
+    Version = "";
+
+  std::vector<std::string> Found;
+  for (const std::string &Target : entriesOf(parent_path(parent_path(Compiler)) + "/lib/gcc"))
+    for (const std::string &Folder : entriesOf(Target))
+      if (sys::fs::exists(Folder + "/crtbegin.o") &&
+          (Version.empty() || sys::path::filename(Folder).split('.').first == Version))
+        Found.push_back(Folder);
+  // Among several, Clang's own choice is as good as ours.
+  return Found.size() == 1 ? std::optional(Found.front()) : std::nullopt;
+}
+
+} // namespace streamtidy::tool
