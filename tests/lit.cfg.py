@@ -60,9 +60,9 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(TESTS)
 config.test_exec_root = str(BUILD / "tests")
 
-config.environment["PATH"] = os.pathsep.join(
-    [str(BUILD / "bin"), str(LLVM_BIN), str(NVCC.parent), os.environ["PATH"]]
-)
+# conda-forge keeps FileCheck and its kin in libexec.
+TOOLS = [BUILD / "bin", LLVM_BIN, LLVM_BIN.parent / "libexec/llvm", NVCC.parent]
+config.environment["PATH"] = os.pathsep.join([*map(str, TOOLS), os.environ["PATH"]])
 config.environment["CUDA_PATH"] = CUDA
 # Keeps what the tool caches out of the user's home.
 config.environment["XDG_CACHE_HOME"] = str(BUILD / "tests/cache")
