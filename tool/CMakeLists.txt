@@ -33,5 +33,5 @@ target_link_libraries(streamtidy PRIVATE
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include ${PROJECT_BINARY_DIR}/share/streamtidy)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime-shim/include/onstream
   ${PROJECT_BINARY_DIR}/include/onstream SYMBOLIC)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/nvcc_prelude.h
-  ${PROJECT_BINARY_DIR}/share/streamtidy/nvcc_prelude.h SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/include
+  ${PROJECT_BINARY_DIR}/share/streamtidy/include SYMBOLIC)

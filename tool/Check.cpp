@@ -16,8 +16,10 @@ Expected<Exit> runCheck(const Request &Asked, Format Style) {
     printJson(Result, outs());
   else
     printFindings(Result, [&](StringRef File) { return Subject.Files.text(File, {}); }, outs());
+  printUnlisted(Subject.Unlisted, errs());
   printFailures(Result.Failures, errs());
-  (Style == Format::Text ? outs() : errs()) << summaryOf(Result) << '\n';
+  (Style == Format::Text ? outs() : errs())
+      << summaryOf(Result, "in " + counted(Result.Files, "file")) << '\n';
   return exitFor(Result);
 }
 

@@ -42,7 +42,7 @@ Expected<Exit> runFix(Request Asked, FixMode Mode, Format Style) {
 
   Report Result{analysedFiles(Subject), std::move(Done->Remaining), failuresOf(Subject)};
   std::string Outcome = (Mode.Diff ? "Would fix " : "Fixed ") + counted(Done->Resolved, "finding") +
-                        " in " + counted(Done->Edited.size(), "file") + ". Left: ";
+                        " in " + counted(Done->Edited.size(), "file") + ". ";
   if (Mode.Diff) {
     printDiffs(Done->Edited, Subject.Files);
   } else if (const auto Failures = writeAll(Done->Edited, Subject.Files); !Failures.empty()) {
@@ -59,12 +59,13 @@ Expected<Exit> runFix(Request Asked, FixMode Mode, Format Style) {
   if (ListsFindings)
     printFindings(
         Result, [&](StringRef File) { return Subject.Files.text(File, Done->Edited); }, outs());
+  printUnlisted(Subject.Unlisted, errs());
   printFailures(Result.Failures, errs());
   raw_ostream &Out = ListsFindings ? outs() : errs();
   if (Done->NeedsShimOnPath)
     Out << "The fixed code needs onstream. Add to your compiler flags: -isystem "
         << printable(installation().Shim) << '\n';
-  Out << Outcome << summaryOf(Result) << '\n';
+  Out << Outcome << summaryOf(Result, "left") << '\n';
   return std::max(exitFor(Result),
                   Mode.Diff && !Done->Edited.empty() ? Exit::Findings : Exit::Clean);
 }

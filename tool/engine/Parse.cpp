@@ -4,12 +4,12 @@
 #include "tool/engine/Workers.h"
 #include "tool/nvcc/Architectures.h"
 #include "tool/nvcc/ClangCommand.h"
+#include "tool/nvcc/Dialect.h"
 #include "tool/nvcc/Installation.h"
 #include "tool/nvcc/Paths.h"
 #include "tool/nvcc/Words.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -21,26 +21,26 @@ using namespace clang;
 namespace streamtidy::tool {
 namespace {
 
-constexpr size_t MaxErrors = 20;
+constexpr size_t MaxMessages = 200;
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
   explicit ErrorCollector(std::vector<Note> &Errors) : Errors(Errors) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
-    const bool IsNote = Level == DiagnosticsEngine::Note;
-    if (!IsNote)
-      Keeping = Level >= DiagnosticsEngine::Error && Ids.size() < MaxErrors;
+    if (Level != DiagnosticsEngine::Note) {
+      const Verdict Kind = Level < DiagnosticsEngine::Error ? Verdict::Harmless : judge(Info);
+      NeedsPlainShared |= Kind == Verdict::NeedsPlainShared;
+      Keeping = Kind != Verdict::Harmless && Errors.size() < MaxMessages;
+    }
     if (!Keeping)
       return;
-    if (!IsNote)
-      Ids.push_back(Info.getID());
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     Errors.push_back({placeOf(Info), std::string(Message)});
   }
 
-  bool saw(unsigned Id) const { return llvm::is_contained(Ids, Id); }
+  bool NeedsPlainShared = false;
 
 private:
   static Place placeOf(const Diagnostic &Info) {
@@ -56,7 +56,6 @@ private:
   }
 
   std::vector<Note> &Errors;
-  std::vector<unsigned> Ids;
   bool Keeping = false;
 };
 
@@ -173,12 +172,10 @@ private:
 
     ErrorCollector Errors(Result.Errors);
     bool Survived = run<Analyse>(*Command, Errors);
-    if (Survived && Errors.saw(diag::err_shared_var_init)) {
-      // nvcc lets a __shared__ object have a constructor; Clang, only an ordinary variable.
+    if (Survived && Errors.NeedsPlainShared) {
       Result.Errors.clear();
-      Command->emplace_back("-D__STREAMTIDY_PLAIN_SHARED__");
-      ErrorCollector Again(Result.Errors);
-      Survived = run<Analyse>(*Command, Again);
+      Command->emplace_back(PlainSharedFlag);
+      Survived = run<Analyse>(*Command, Errors);
     }
     if (!Survived) {
       Result.Errors.clear();

@@ -45,10 +45,12 @@ public:
     // Headers come last: most are seen through the sources that include them.
     std::vector<Compilation> Commands = listedUnits();
     for (const std::string &File : Strays)
-      if (languageOf(File) && !isIncludedByListedUnit(File))
+      if (languageOf(File) && !Includers.contains(File))
         Commands.push_back(inferCommand(File));
     if (Error Failed = add(std::move(Commands)))
       return Failed;
+    erase_if(Result.Unlisted,
+             [Seen = seenFiles()](const auto &File) { return Seen.contains(File); });
     return add(unseenStrays());
   }
 
@@ -87,10 +89,24 @@ private:
     return any_of(Listed.Units, IsUnder) || any_of(Listed.Unreadable, IsUnder);
   }
 
+  /// The build leaves them out, so they are not analysed, but they must not pass for clean.
+  void noteUnlisted(StringRef Folder) {
+    std::set<std::string> Found;
+    walk(Folder, Found);
+    for (const Compilation &Command : Listed.Units)
+      Found.erase(realPath(Command.File));
+    for (const Failure &Entry : Listed.Unreadable)
+      Found.erase(Entry.File);
+    copy_if(Found, std::back_inserter(Result.Unlisted),
+            [](StringRef File) { return languageOf(File) == Language::CUDA; });
+  }
+
   Error findStrays() {
     for (const std::string &Path : Result.Paths) {
-      if (listsUnitUnder(Path))
+      if (listsUnitUnder(Path)) {
+        noteUnlisted(Path);
         continue;
+      }
       std::set<std::string> Found;
       if (sys::fs::is_directory(Path))
         walk(Path, Found);
@@ -107,8 +123,6 @@ private:
             Includers[Header].push_back(&Command);
     return Error::success();
   }
-
-  bool isIncludedByListedUnit(const std::string &File) const { return Includers.contains(File); }
 
   std::vector<Compilation> listedUnits() {
     std::set<const Compilation *> Including;
@@ -129,12 +143,17 @@ private:
     return Commands;
   }
 
-  std::vector<Compilation> unseenStrays() {
+  std::set<std::string> seenFiles() {
     std::set<std::string> Seen;
     for (const Parsed &Done : Result.OnDisk.Units)
       Seen.insert(Done.ProjectFiles.begin(), Done.ProjectFiles.end());
     for (const Unit &Done : Result.Units)
       Seen.insert(Result.Files.identify(Done.Command.File));
+    return Seen;
+  }
+
+  std::vector<Compilation> unseenStrays() {
+    const std::set<std::string> Seen = seenFiles();
     std::vector<Compilation> Commands;
     for (const std::string &File : Strays)
       if (!Seen.contains(Result.Files.identify(File)))

@@ -30,6 +30,8 @@ struct Project {
   std::vector<std::string> Paths;
   /// Units whose command could not be read.
   std::vector<Failure> Unreadable;
+  /// CUDA sources under `Paths` that the database leaves out.
+  std::vector<std::string> Unlisted;
   /// Whether `Units` are all that the database has.
   bool IsComplete = true;
   unsigned Jobs = 0;

@@ -1,6 +1,6 @@
 #include "tool/engine/Sources.h"
 
-#include "tool/nvcc/Chevrons.h"
+#include "tool/nvcc/Dialect.h"
 #include "tool/nvcc/Paths.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -21,8 +21,8 @@ public:
 
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool,
                                                    bool) override {
-    if (const std::optional<std::string> Joined = joinChevrons(Text))
-      return MemoryBuffer::getMemBufferCopy(*Joined, Name);
+    if (const std::optional<std::string> Respelled = respell(Status.getName(), Text))
+      return MemoryBuffer::getMemBufferCopy(*Respelled, Name);
     return MemoryBuffer::getMemBuffer(Text, Name.str());
   }
 

@@ -9,6 +9,7 @@
 
 #include <csignal>
 #include <deque>
+#include <unistd.h>
 
 using namespace llvm;
 namespace fs = sys::fs;
@@ -20,12 +21,17 @@ namespace {
 std::error_code fill(int Descriptor, StringRef Text) {
   raw_fd_ostream Out(Descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
   Out << Text;
-  const std::error_code Resized =
-      Out.has_error() ? std::error_code() : fs::resize_file(Descriptor, Text.size());
+  std::error_code Failed = Out.error();
+  if (!Failed)
+    Failed = fs::resize_file(Descriptor, Text.size());
+  // Some file systems own up to a full disk only now.
+  if (!Failed && fsync(Descriptor) != 0)
+    Failed = errnoAsErrorCode();
   Out.close();
-  const std::error_code Written = Out.error();
+  if (!Failed)
+    Failed = Out.error();
   Out.clear_error();
-  return Written ? Written : Resized;
+  return Failed;
 }
 
 /// One text of a file, written beside it and ready to take its place.

@@ -9,6 +9,16 @@ using namespace llvm;
 
 namespace streamtidy::tool {
 
+namespace {
+
+/// Such as the one after an `#endif`.
+bool isInLineComment(StringRef Text, size_t Offset) {
+  const StringRef Line = Text.slice(Text.rfind('\n', Offset) + 1, Offset);
+  return Line.contains("//") || Line.ltrim().starts_with("#endif");
+}
+
+} // namespace
+
 std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<StringRef> Sources) {
   constexpr StringRef Macro = "__CUDA_ARCH__";
   bool Branches = false;
@@ -17,13 +27,17 @@ std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<Str
   for (const StringRef Text : Sources) {
     Branches |= Text.contains(Macro) || Text.contains("NV_IS_DEVICE");
     for (size_t At = Text.find(Macro); At != StringRef::npos; At = Text.find(Macro, At + 1)) {
+      if (isInLineComment(Text, At))
+        continue;
       StringRef Test = Text.substr(At + Macro.size()).ltrim(" \t)");
       const StringRef Operator = Test.take_while([](char C) { return is_contained("<>=!", C); });
       Test = Test.drop_front(Operator.size()).ltrim(" \t(");
       unsigned Bound = 0;
-      if (Operator.empty())
+      const StringRef Lead = Text.take_front(At).rtrim(" \t(");
+      if (Operator.empty() && (Lead.ends_with("def") || Lead.ends_with("defined")))
         continue;
-      if (Test.consumeInteger(10, Bound)) {
+      // A test of another form may tell any two apart.
+      if (Operator.empty() || Test.consumeInteger(10, Bound)) {
         Thresholds.insert(Unit.Architectures.begin(), Unit.Architectures.end());
         continue;
       }

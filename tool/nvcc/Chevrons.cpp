@@ -29,9 +29,6 @@ void gather(const Run &Brackets, std::string &Text) {
   char *Third = &Text[Brackets.back()];
   std::rotate(First + 1, Second, Second + 1);
   std::rotate(First + 2, Third, Third + 1);
-  // In `N<int>>> >` the blank has to part the template's bracket from the launch's.
-  if (Brackets.size() > 3 && First[-1] == *First)
-    std::rotate(First, First + 3, Third + 1);
 }
 
 /// Follows tokens from the opening of each launch to the end of its statement.

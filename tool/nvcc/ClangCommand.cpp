@@ -26,24 +26,33 @@ constexpr StringRef Leniencies[] = {
 
 /// Clang's name for an architecture, or for the nearest older one that it knows.
 std::string architectureName(unsigned Architecture, char Suffix) {
-  for (unsigned Number = Architecture / 10; Number > 50; --Number) {
+  // Whatever the architecture, Clang declares the atomics that older code defines for itself.
+  for (unsigned Number = Architecture / 10; Number > 60; --Number) {
     std::string Name = "sm_" + utostr(Number);
     if (Suffix == 'a' && clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name + 'a')))
       return Name + 'a';
     if (clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Name)))
       return Name;
   }
-  return "sm_50";
+  return "sm_60";
 }
 
 void addCudaPass(const Compilation &Unit, StringRef Toolkit, std::optional<unsigned> Architecture,
                  Command &Words) {
   const unsigned Newest =
       Unit.Architectures.empty() ? DefaultArchitecture : *Unit.Architectures.rbegin();
-  append_values(
-      Words, Architecture ? "--cuda-device-only" : "--cuda-host-only",
-      "--cuda-gpu-arch=" + architectureName(Architecture.value_or(Newest), Unit.ArchitectureSuffix),
-      "--cuda-path=" + Toolkit.str(), "-nocudalib", "-Xclang", "-fcuda-allow-variadic-functions");
+  append_values(Words, Architecture ? "--cuda-device-only" : "--cuda-host-only",
+                "--cuda-gpu-arch=" +
+                    architectureName(Architecture.value_or(Newest), Unit.ArchitectureSuffix),
+                "--cuda-path=" + Toolkit.str(), "-nocudalib", "--no-cuda-version-check", "-Xclang",
+                "-fcuda-allow-variadic-functions");
+  // It decides what a launch calls, and the driver leaves it out along with the device library.
+  if (Architecture)
+    append_values(Words, "-Xclang", "-target-sdk-version=" + toolkitVersion(Toolkit).getAsString());
+  if (Architecture && Unit.ArchitectureSuffix)
+    Words.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + utostr(*Architecture));
+  if (Architecture && Unit.ArchitectureSuffix == 'a')
+    Words.push_back("-D__CUDA_ARCH_SPECIFIC__=" + utostr(*Architecture));
   if (Unit.RelocatableDeviceCode)
     append_values(Words, "-fgpu-rdc", "-D__CUDACC_RDC__");
   if (Unit.PerThreadStream)
@@ -60,7 +69,7 @@ void addNvccDialect(const Compilation &Unit, StringRef Toolkit, Command &Words) 
   append_values(Words, "-D__STREAMTIDY_CUDA_MAJOR__=" + utostr(Version.getMajor()),
                 "-D__STREAMTIDY_CUDA_MINOR__=" + utostr(Version.getMinor().value_or(0)),
                 "-D__STREAMTIDY_ARCH_LIST__=" + join(Architectures, ","), "-include",
-                installation().Prelude);
+                installation().Headers + "/nvcc_prelude.h");
 }
 
 void addIncludePath(const Compilation &Unit, const std::optional<std::string> &Toolkit,
@@ -128,6 +137,8 @@ Expected<Command> clangCommand(const Compilation &Unit, std::optional<unsigned> 
   addIncludePath(Unit, Toolkit, Words);
   append_range(Words, Unit.Flags);
   addStandardLibrary(Unit, Words);
+  if (IsCuda)
+    append_values(Words, "-idirafter", installation().Headers);
   append_values(Words, "--system-header-prefix=onstream/", "-idirafter", installation().Shim, "-c",
                 Unit.File);
   return Words;

@@ -15,7 +15,7 @@ const Installation &installation() {
         llvm::sys::fs::getMainExecutable("streamtidy", reinterpret_cast<void *>(&installation));
     const std::string Prefix = parent_path(parent_path(Program)).str();
     return Installation{.Shim = parent_path(realPath(Prefix + "/include/onstream")).str(),
-                        .Prelude = Prefix + "/share/streamtidy/nvcc_prelude.h",
+                        .Headers = Prefix + "/share/streamtidy/include",
                         .AuditLibrary = Prefix + "/lib/libstreamtidy-audit.so",
                         .ClangResources = STREAMTIDY_CLANG_RESOURCES};
   }();

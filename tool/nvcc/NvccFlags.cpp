@@ -122,7 +122,12 @@ private:
       Translated.push_back(("-x" + (Value == "cu" ? "cuda" : Value)).str());
       break;
     case Effect::Architecture:
-      if (!is_contained({"all", "all-major", "native"}, Value) && !Result.addArchitecture(Value))
+      // No GPU is asked what `native` means.
+      if (Value == "native")
+        Result.Architectures.insert(900);
+      else if (Value == "all" || Value == "all-major")
+        Result.Architectures.insert({750, 800, 900, 1000, 1100, 1200});
+      else if (!Result.addArchitecture(Value))
         return badValue(Option, Value);
       break;
     case Effect::GenerateCode:

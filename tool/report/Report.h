@@ -28,10 +28,11 @@ using TextOfFile = llvm::function_ref<llvm::StringRef(llvm::StringRef File)>;
 /// The findings, as Clang prints warnings.
 void printFindings(const Report &Result, TextOfFile TextOf, llvm::raw_ostream &Out);
 void printFailures(llvm::ArrayRef<Failure> Failures, llvm::raw_ostream &Out);
+void printUnlisted(llvm::ArrayRef<std::string> Files, llvm::raw_ostream &Out);
 void printJson(const Report &Result, llvm::raw_ostream &Out);
 
-/// How many findings there are, and what to run next.
-std::string summaryOf(const Report &Result);
+/// How many findings there are, then `Where`, then what to run next.
+std::string summaryOf(const Report &Result, llvm::StringRef Where);
 
 /// "1 file", "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);

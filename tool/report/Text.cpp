@@ -87,13 +87,19 @@ void printFailures(ArrayRef<Failure> Failures, raw_ostream &Out) {
   }
 }
 
-std::string summaryOf(const Report &Result) {
+void printUnlisted(ArrayRef<std::string> Files, raw_ostream &Out) {
+  for (const StringRef File : Files)
+    Out << printable(displayPath(File))
+        << ": note: not analysed, as the database does not list it; name it to have it analysed\n";
+}
+
+std::string summaryOf(const Report &Result, StringRef Where) {
   const std::vector<Finding> &Findings = Result.Planned.Findings;
   const auto CountFixes = [&](bool Safe) {
     return count_if(Findings, [&](const Finding &Found) { return Result.isSafe(Found) == Safe; });
   };
-  std::string Summary = (Findings.empty() ? "No findings" : counted(Findings.size(), "finding")) +
-                        " in " + counted(Result.Files, "file");
+  std::string Summary =
+      (Findings.empty() ? "No findings" : counted(Findings.size(), "finding")) + ' ' + Where.str();
   if (!Result.Failures.empty())
     Summary += ", and " + counted(Result.Failures.size(), "error");
 

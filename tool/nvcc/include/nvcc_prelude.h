@@ -101,6 +101,14 @@ __STREAMTIDY_ROUNDED(ru)
 __STREAMTIDY_ROUNDED(rz)
 #undef __STREAMTIDY_ROUNDED
 
+#ifdef __CUDACC_RDC__
+// In nvcc the device runtime shares the default arguments of the host's declarations.
+template <class = void>
+__device__ cudaError_t cudaMemcpyAsync(void *, const void *, size_t, cudaMemcpyKind);
+template <class = void> __device__ cudaError_t cudaMemsetAsync(void *, int, size_t);
+template <class = void> __device__ cudaError_t cudaEventRecord(cudaEvent_t);
+#endif
+
 // The atomics on any type of 16 bytes.
 #define __STREAMTIDY_WIDE(Scope)                                                                   \
   template <class T, char (*)[sizeof(T) == 16 ? 1 : -1] = nullptr>                                 \
