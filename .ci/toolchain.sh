@@ -14,8 +14,9 @@ conda_llvm_packages=(
   clangdev=22 clangxx=22 clang-tools=22 llvmdev=22 lld=22 llvm-openmp=22 lit
   libxml2-devel zlib zstd cmake ninja gtest shellcheck
 )
+# conda-forge has no CUPTI for 13.0, and Clang 22 by itself rejects the Thrust of 13.1.
 conda_cuda_packages=(
-  cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cccl
+  cuda-version=12.9 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cccl
   cuda-cupti-dev cuda-profiler-api libcublas-dev libcufft-dev libcurand-dev libcusolver-dev libcusparse-dev
 )
 
@@ -52,7 +53,7 @@ install_from_conda() {
     has "$manager" || continue
     say "Installing from conda-forge into $prefix: $*"
     rm -rf "$prefix"
-    "$manager" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
     return
   done
   echo "Installing $* needs micromamba, mamba or conda on PATH." >&2

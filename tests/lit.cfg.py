@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 # lit defines both before it runs this file.
-config: Any
-lit_config: Any
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
 
 TESTS = Path(__file__).resolve().parent
 ROOT = TESTS.parent
