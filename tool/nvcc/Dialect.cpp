@@ -5,6 +5,7 @@
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -20,18 +21,43 @@ std::string allowCopies(StringRef Header) {
   return Text;
 }
 
-/// A `__host__ __device__` function that names a host function, which it can never call there.
-bool isHostReferenceFromBothSides(const Diagnostic &Error) {
+/// nvcc takes the operands of `asm` without commas, as in `"r"(a) "l"(b)`.
+std::optional<std::string> separateAsmOperands(StringRef Source) {
+  static const llvm::Regex Operand(R"re(^\) +"[=+]?[a-z]" *\()re");
+  static const llvm::Regex Previous(R"re("[=+]?[a-z]" *\([^";]*$)re");
+  constexpr size_t Reach = 80;
+  std::optional<std::string> Text;
+  for (size_t At = Source.find(") \""); At != StringRef::npos; At = Source.find(") \"", At + 1)) {
+    if (!Operand.match(Source.substr(At, Reach)) ||
+        !Previous.match(Source.take_front(At).take_back(Reach)))
+      continue;
+    if (!Text)
+      Text = Source;
+    (*Text)[At + 1] = ',';
+  }
+  return Text;
+}
+
+/// nvcc lets device code name a host constant, and only warns when a `__host__ __device__` function
+/// calls a host function, which can never run there.
+bool isToleratedReference(const Diagnostic &Error) {
   const auto Side = [&](unsigned Argument) {
     return static_cast<CUDAFunctionTarget>(Error.getRawArg(Argument));
   };
-  return Side(0) == CUDAFunctionTarget::Host && Side(3) == CUDAFunctionTarget::HostDevice;
+  const bool NamesVariable = Error.getRawArg(1) == 1;
+  return Side(0) == CUDAFunctionTarget::Host &&
+         (NamesVariable || Side(3) == CUDAFunctionTarget::HostDevice);
 }
 
 } // namespace
 
 std::optional<std::string> respell(StringRef Path, StringRef Text) {
-  return Path.ends_with("/__clang_cuda_builtin_vars.h") ? allowCopies(Text) : joinChevrons(Text);
+  if (Path.ends_with("/__clang_cuda_builtin_vars.h"))
+    return allowCopies(Text);
+  const std::optional<std::string> Joined = joinChevrons(Text);
+  const std::optional<std::string> Separated =
+      separateAsmOperands(Joined ? StringRef(*Joined) : Text);
+  return Separated ? Separated : Joined;
 }
 
 Verdict judge(const Diagnostic &Error) {
@@ -45,7 +71,7 @@ Verdict judge(const Diagnostic &Error) {
   case diag::err_pragma_loop_precedes_nonloop:
     return Verdict::Harmless;
   case diag::err_ref_bad_target:
-    return isHostReferenceFromBothSides(Error) ? Verdict::Harmless : Verdict::Error;
+    return isToleratedReference(Error) ? Verdict::Harmless : Verdict::Error;
   default:
     return Verdict::Error;
   }
