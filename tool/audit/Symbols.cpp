@@ -1,0 +1,115 @@
+#include "Symbols.h"
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <sstream>
+
+namespace streamtidy::audit {
+namespace {
+
+std::string modulePath(const link_map &Module) {
+  std::error_code Failed;
+  const auto Path =
+      std::filesystem::canonical(*Module.l_name != '\0' ? Module.l_name : "/proc/self/exe", Failed);
+  return Failed ? Module.l_name : Path.string();
+}
+
+std::string shellQuoted(const std::string &Word) {
+  std::string Quoted = "'";
+  for (const char Letter : Word)
+    Quoted += Letter == '\'' ? std::string("'\\''") : std::string(1, Letter);
+  return Quoted + "'";
+}
+
+std::string outputOf(const std::string &Command) {
+  std::string Output;
+  if (FILE *Pipe = popen(Command.c_str(), "r")) {
+    std::array<char, 4096> Chunk;
+    while (const size_t Length = fread(Chunk.data(), 1, Chunk.size(), Pipe))
+      Output.append(Chunk.data(), Length);
+    pclose(Pipe);
+  }
+  return Output;
+}
+
+/// `Place` is "FILE:LINE", perhaps with a discriminator after it. Question marks mean unknown.
+SourceFrame parseFrame(const std::string &Symbol, const std::string &Place) {
+  SourceFrame Frame;
+  if (Symbol != "??")
+    Frame.Symbol = Symbol;
+  const size_t Colon = Place.rfind(':');
+  Frame.Line = std::strtoul(Place.c_str() + Colon + 1, nullptr, 10);
+  if (Frame.Line != 0)
+    Frame.File = std::filesystem::path(Place.substr(0, Colon)).lexically_normal();
+  return Frame;
+}
+
+void lookUp(const std::string &Module, const std::string &Offsets, SourceMap &Sources) {
+  std::istringstream Lines(outputOf(
+      "addr2line --addresses --functions --inlines --exe=" + shellQuoted(Module) + Offsets));
+  CodeAddress Address{Module};
+  for (std::string Line, Place; std::getline(Lines, Line);) {
+    if (Line.rfind("0x", 0) == 0)
+      Address.Offset = std::strtoull(Line.c_str(), nullptr, 16);
+    else if (std::getline(Lines, Place))
+      Sources[Address].push_back(parseFrame(Line, Place));
+  }
+}
+
+} // namespace
+
+std::vector<void *> returnAddresses() {
+  // Room for the driver's frames and for Thrust's, unoptimised.
+  constexpr int Deepest = 128;
+  std::vector<void *> Addresses(Deepest);
+  Addresses.resize(backtrace(Addresses.data(), Deepest));
+  return Addresses;
+}
+
+std::vector<CodeAddress> locate(const std::vector<void *> &ReturnAddresses) {
+  std::vector<CodeAddress> Calls;
+  for (void *Address : ReturnAddresses) {
+    Dl_info Info;
+    link_map *Module = nullptr;
+    // A return address may belong to the next line; the byte before it is part of the call.
+    if (dladdr1(Address, &Info, reinterpret_cast<void **>(&Module), RTLD_DL_LINKMAP) != 0)
+      Calls.push_back(
+          {modulePath(*Module), reinterpret_cast<std::uintptr_t>(Address) - Module->l_addr - 1});
+  }
+  return Calls;
+}
+
+SourceMap symbolize(const std::set<CodeAddress> &Addresses) {
+  // A shell command may be 128 KiB long.
+  constexpr std::streamoff LongestList = 64 << 10;
+  SourceMap Sources;
+  for (auto Next = Addresses.begin(); Next != Addresses.end();) {
+    const std::string &Module = Next->Module;
+    std::ostringstream Offsets;
+    Offsets.imbue(std::locale::classic());
+    for (; Next != Addresses.end() && Next->Module == Module && Offsets.tellp() < LongestList;
+         ++Next)
+      Offsets << " 0x" << std::hex << Next->Offset;
+    lookUp(Module, Offsets.str(), Sources);
+  }
+  return Sources;
+}
+
+std::string demangle(const std::string &Symbol) {
+  // The demangler would take a C function named `f` for the type float.
+  if (Symbol.rfind("_Z", 0) != 0)
+    return Symbol;
+  const std::unique_ptr<char, void (*)(void *)> Name(
+      abi::__cxa_demangle(Symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return Name ? Name.get() : Symbol;
+}
+
+} // namespace streamtidy::audit
