@@ -47,10 +47,15 @@ struct ConfigReader : FileOptionsProvider {
     const std::string Name = Text.getBufferIdentifier().str();
     if (Nearest.empty())
       Nearest = Name;
-    const auto Parsed = parseConfigurationWithDiags(Text, [&](const SMDiagnostic &Diagnostic) {
-      if (Problem.empty() && Diagnostic.getKind() == SourceMgr::DK_Error)
-        Problem = formatv("{0}:{1}: {2}", Name, Diagnostic.getLineNo(), Diagnostic.getMessage());
-    });
+    // Many files still have this key, which clang-tidy once wrote and now rejects.
+    const std::string Current =
+        Regex("^AnalyzeTemporaryDtors:", Regex::Newline).sub("#", Text.getBuffer());
+    const auto Parsed =
+        parseConfigurationWithDiags({Current, Name}, [&](const SMDiagnostic &Diagnostic) {
+          if (Problem.empty() && Diagnostic.getKind() == SourceMgr::DK_Error)
+            Problem =
+                formatv("{0}:{1}: {2}", Name, Diagnostic.getLineNo(), Diagnostic.getMessage());
+        });
     return Parsed ? *Parsed : ClangTidyOptions();
   }
 

@@ -7,6 +7,7 @@
 #include "tool/nvcc/Dialect.h"
 #include "tool/nvcc/Installation.h"
 #include "tool/nvcc/Paths.h"
+#include "tool/nvcc/TemplateKeywords.h"
 #include "tool/nvcc/Words.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -25,11 +26,13 @@ constexpr size_t MaxMessages = 200;
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
-  explicit ErrorCollector(std::vector<Note> &Errors) : Errors(Errors) {}
+  ErrorCollector(std::vector<Note> &Errors, TemplateKeywords &Keywords)
+      : Errors(Errors), Keywords(Keywords) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
     if (Level != DiagnosticsEngine::Note) {
       const Verdict Kind = Level < DiagnosticsEngine::Error ? Verdict::Harmless : judge(Info);
+      Keywords.learnFrom(Info);
       NeedsPlainShared |= Kind == Verdict::NeedsPlainShared;
       Keeping = Kind != Verdict::Harmless && Errors.size() < MaxMessages;
     }
@@ -56,6 +59,7 @@ private:
   }
 
   std::vector<Note> &Errors;
+  TemplateKeywords &Keywords;
   bool Keeping = false;
 };
 
@@ -139,6 +143,7 @@ private:
     bool BeginSourceFileAction(CompilerInstance &Compiler) override {
       Compiler.getPreprocessor().addPPCallbacks(
           std::make_unique<InputRecorder>(Compiler.getSourceManager(), Owner.Files, Owner.Result));
+      Owner.Keywords.supplyTo(Compiler.getPreprocessor());
       return Base::BeginSourceFileAction(Compiler);
     }
 
@@ -170,20 +175,30 @@ private:
       return fail(toString(Command.takeError()));
     Command->push_back("-resource-dir=" + installation().ClangResources);
 
-    ErrorCollector Errors(Result.Errors);
-    bool Survived = run<Analyse>(*Command, Errors);
-    if (Survived && Errors.NeedsPlainShared) {
-      Result.Errors.clear();
-      Command->emplace_back(PlainSharedFlag);
-      Survived = run<Analyse>(*Command, Errors);
+    // Some of nvcc's dialect shows only in Clang's errors, and takes another parse.
+    Keywords = {};
+    for (bool IsPlainShared = false;; Result.Errors.clear()) {
+      const size_t Known = Keywords.size();
+      ErrorCollector Errors(Result.Errors, Keywords);
+      if (!run<Analyse>(*Command, Errors))
+        return failByCrash(*Command);
+      if (!Input.Command.ByNvcc)
+        return;
+      if (Errors.NeedsPlainShared && !std::exchange(IsPlainShared, true)) {
+        Command->emplace_back(PlainSharedFlag);
+        Keywords = {};
+      } else if (Keywords.size() == Known) {
+        return;
+      }
     }
-    if (!Survived) {
-      Result.Errors.clear();
-      fail("the analysis crashed");
-      // The headers past the crash must be known too, to be left untouched.
-      IgnoringDiagConsumer Silence;
-      run<ListInputs>(*Command, Silence);
-    }
+  }
+
+  void failByCrash(ArrayRef<std::string> Command) {
+    Result.Errors.clear();
+    fail("the analysis crashed");
+    // The headers past the crash must be known too, to be left untouched.
+    IgnoringDiagConsumer Silence;
+    run<ListInputs>(Command, Silence);
   }
 
   template <typename Action>
@@ -214,6 +229,7 @@ private:
   const Unit &Input;
   Sources &Files;
   const Drafts &Edited;
+  TemplateKeywords Keywords;
   Parsed Result;
 };
 

@@ -1,0 +1,59 @@
+#include "tool/nvcc/TemplateKeywords.h"
+
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace streamtidy::tool {
+namespace {
+
+SourceLocation suspectName(const Diagnostic &Error) {
+  switch (Error.getID()) {
+  case diag::err_missing_dependent_template_keyword:
+    return Error.getLocation();
+  case diag::err_template_kw_missing:
+  case diag::err_ovl_unresolvable:
+  case diag::err_bound_member_function:
+    return Error.getNumRanges() ? Error.getRange(0).getEnd() : SourceLocation();
+  default:
+    return {};
+  }
+}
+
+} // namespace
+
+void TemplateKeywords::learnFrom(const Diagnostic &Error) {
+  const SourceLocation Suspect = suspectName(Error);
+  if (Suspect.isInvalid())
+    return;
+  const SourceManager &Manager = Error.getSourceManager();
+  const SourceLocation Name = Manager.getSpellingLoc(Suspect);
+  LangOptions Options;
+  Options.CPlusPlus = true;
+  const std::optional<Token> Before = Lexer::findPreviousToken(Name, Manager, Options, false);
+  const std::optional<Token> After = Lexer::findNextToken(Name, Manager, Options);
+  if (Before && After && Before->isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
+      After->is(tok::less))
+    Accessors.insert(Before->getLocation());
+}
+
+void TemplateKeywords::supplyTo(Preprocessor &Tokens) const {
+  if (Accessors.empty())
+    return;
+  Tokens.setTokenWatcher([&Tokens, Accessors = Accessors](const Token &Seen) {
+    if (!Seen.isOneOf(tok::coloncolon, tok::period, tok::arrow) ||
+        !Accessors.contains(Tokens.getSourceManager().getSpellingLoc(Seen.getLocation())))
+      return;
+    auto Keyword = std::make_unique<Token[]>(1);
+    Keyword[0].startToken();
+    Keyword[0].setKind(tok::kw_template);
+    Keyword[0].setIdentifierInfo(Tokens.getIdentifierInfo("template"));
+    Keyword[0].setLocation(Seen.getLocation());
+    Tokens.EnterTokenStream(std::move(Keyword), 1, /*DisableMacroExpansion=*/true,
+                            /*IsReinject=*/false);
+  });
+}
+
+} // namespace streamtidy::tool
