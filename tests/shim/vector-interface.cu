@@ -40,6 +40,12 @@ struct counted {
   }
 };
 
+struct no_default {
+  int number;
+
+  __host__ __device__ explicit no_default(int number) : number(number) {}
+};
+
 class transcript {
 public:
   template <class... Values> void note(const Values &...values) {
@@ -182,6 +188,8 @@ template <template <class> class Vector> void convert(transcript &log) {
   log.list(assigned);
   log.list(device);
   log.note(assigned.data() == address);
+  const thrust::host_vector<no_default> explicit_only = Vector<no_default>(2, no_default{4});
+  log.note(explicit_only.size(), explicit_only.back().number);
   log.note(vector == direct, direct == vector, vector != std::vector<int>{1, 2, 4},
            vector == device, vector == Vector<int>{1, 2, 3}, vector == Vector<int>{1, 2, 0},
            vector == Vector<int>{1});

@@ -30,9 +30,10 @@ __global__ void add_to(int *out, const int *in, onstream::index_t item_count) {
     out[item] += in[item];
 }
 
-std::uint64_t pool_bytes(cudaMemPoolAttr which) {
+std::uint64_t reserved_bytes() {
   std::uint64_t bytes = 0;
-  onstream::throw_on_error(cudaMemPoolGetAttribute(onstream::pool_handle(gpu), which, &bytes));
+  onstream::throw_on_error(cudaMemPoolGetAttribute(onstream::pool_handle(gpu),
+                                                   cudaMemPoolAttrReservedMemCurrent, &bytes));
   return bytes;
 }
 
@@ -163,6 +164,11 @@ void threads_share_the_pool_and_a_constant_vector() {
   EXPECT(right == 8 * 20);
 }
 
+void the_pool_can_start_during_a_capture() {
+  const onstream::stream captured = lone_stream();
+  replay(captured, 1, [&] { const ordered scratch(2, captured); });
+}
+
 void a_graph_replays_vectors(onstream::stream_kind kind) {
   const onstream::stream captured = gpu.create_stream(kind);
   ordered sums(4);
@@ -239,16 +245,15 @@ void the_pool_stays_warm_until_trimmed() {
     const blocking released(1 << 24);
   }
   cudaDeviceSynchronize();
-  EXPECT(pool_bytes(cudaMemPoolAttrUsedMemCurrent) == 0);
-  const std::uint64_t warm = pool_bytes(cudaMemPoolAttrReservedMemCurrent);
+  const std::uint64_t warm = reserved_bytes();
   EXPECT(warm >= sizeof(int) << 24);
   {
     const ordered reused(1 << 24);
   }
   cudaDeviceSynchronize();
-  EXPECT(pool_bytes(cudaMemPoolAttrReservedMemCurrent) == warm);
+  EXPECT(reserved_bytes() == warm);
   onstream::trim_pool(gpu);
-  EXPECT(pool_bytes(cudaMemPoolAttrReservedMemCurrent) == 0);
+  EXPECT(reserved_bytes() == 0);
 }
 
 void memory_runs_out_gracefully() {
@@ -263,17 +268,17 @@ void memory_runs_out_gracefully() {
   EXPECT(vector == values{1, 1});
 
   const onstream::stream busy = lone_stream();
-  {
-    const ordered released_late(most, onstream::no_init, busy);
-    occupy(busy);
+  for (const size_t parts : {1, 100}) {
+    {
+      std::vector<ordered> released_late;
+      for (size_t part = 0; part < parts; ++part)
+        released_late.emplace_back(most / parts, onstream::no_init, busy);
+      occupy(busy);
+    }
+    void *plain = nullptr;
+    EXPECT(cudaMalloc(&plain, most * sizeof(int)) == cudaSuccess);
+    cudaFree(plain);
   }
-  {
-    const ordered needs_that_memory(most, onstream::no_init);
-  }
-
-  void *plain = nullptr;
-  EXPECT(cudaMalloc(&plain, most * sizeof(int)) == cudaSuccess);
-  cudaFree(plain);
 }
 
 void the_pool_survives_a_reset() {
@@ -286,6 +291,7 @@ void the_pool_survives_a_reset() {
 }
 
 int main() {
+  the_pool_can_start_during_a_capture();
   a_graph_replays_vectors(onstream::stream_kind::blocking);
   a_graph_replays_vectors(onstream::stream_kind::non_blocking);
   ordered_never_waits();

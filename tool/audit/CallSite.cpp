@@ -15,12 +15,13 @@ bool isLibraryCode(const SourceFrame &Frame) {
   static const std::regex Headers(
       R"(^/usr/include/|/include/c\+\+/|/include/(cccl|crt|cub|cuda/std|onstream|thrust)/|)"
       R"(/cuda_runtime\.h$|\.stub\.c$|/tmpxft_)");
-  static const std::regex Runtime(
-      R"(^(_ZL?\d+)?(cuda[A-Z]|__cuda|libcudart_|__device_stub_|__wrapper__device_stub_))");
-  return std::regex_search(Frame.Symbol, Namespaces) ||
-         (Frame.File.empty() ? std::regex_search(Frame.Symbol, Runtime)
-                             : std::regex_search(Frame.File, Headers) ||
-                                   Frame.Symbol.find("__device_stub_") != std::string::npos);
+  // Without a path, a name has to do. The user's own `cudaCheck` is then passed over too.
+  static const std::regex Runtime(R"(^(_ZL?\d+)?(cuda[A-Z]|__cuda|libcudart_)|^_start$)");
+  if (std::regex_search(Frame.Symbol, Namespaces) ||
+      Frame.Symbol.find("__device_stub_") != std::string::npos)
+    return true;
+  return Frame.File.empty() ? std::regex_search(Frame.Symbol, Runtime)
+                            : std::regex_search(Frame.File, Headers);
 }
 
 /// The function's name without its scope, template arguments, parameters or result type.

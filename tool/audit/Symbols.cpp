@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <regex>
 #include <sstream>
 
 namespace streamtidy::audit {
@@ -50,6 +51,45 @@ SourceFrame parseFrame(const std::string &Symbol, const std::string &Place) {
   if (Frame.Line != 0)
     Frame.File = std::filesystem::path(Place.substr(0, Colon)).lexically_normal();
   return Frame;
+}
+
+/// For each unit of a module, the name of file 0 in its line table and the path of file 1.
+std::map<std::string, std::string> firstFiles(const std::string &Module) {
+  // An entry's number, its directory's if it is a file, and its name.
+  static const std::regex Entry(R"(  (\d+)\t(?:(\d+)[^\t]*\t)?(?:\(.*?\): )?(.*))");
+  std::istringstream Lines(
+      outputOf("readelf --debug-dump=rawline " + shellQuoted(Module) + " | grep '^  [0-9]'"));
+  std::map<std::string, std::filesystem::path> Directories;
+  std::map<std::string, std::string> Files;
+  std::string Unit;
+  std::smatch Fields;
+  for (std::string Line; std::getline(Lines, Line);) {
+    if (!std::regex_match(Line, Fields, Entry))
+      continue;
+    if (!Fields[2].matched)
+      Directories[Fields[1]] = Fields.str(3);
+    else if (Fields[1] == "0")
+      Unit = Fields[3];
+    else if (Fields[1] == "1")
+      Files[Unit] = (Directories["0"] / Directories[Fields[2]] / Fields.str(3)).lexically_normal();
+  }
+  return Files;
+}
+
+/// With DWARF 5, addr2line can name file 0 where a line table means file 1. Under nvcc that shows,
+/// because file 0 is a temporary that holds no code.
+void repairFileNames(SourceMap &Sources) {
+  std::map<std::string, std::map<std::string, std::string>> FilesByModule;
+  for (auto &[Address, Frames] : Sources) {
+    const std::string Unit = std::filesystem::path(Frames.front().File).filename();
+    if (Unit.find(".cudafe1.cpp") == std::string::npos)
+      continue;
+    const auto [Files, IsNew] = FilesByModule.try_emplace(Address.Module);
+    if (IsNew)
+      Files->second = firstFiles(Address.Module);
+    if (const auto Found = Files->second.find(Unit); Found != Files->second.end())
+      Frames.front().File = Found->second;
+  }
 }
 
 void lookUp(const std::string &Module, const std::string &Offsets, SourceMap &Sources) {
@@ -100,6 +140,7 @@ SourceMap symbolize(const std::set<CodeAddress> &Addresses) {
       Offsets << " 0x" << std::hex << Next->Offset;
     lookUp(Module, Offsets.str(), Sources);
   }
+  repairFileNames(Sources);
   return Sources;
 }
 

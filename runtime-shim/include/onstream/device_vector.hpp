@@ -176,7 +176,13 @@ public:
     return *this;
   }
 
-  template <class Vector, detail::require<detail::is_vector<Vector>> = 0>
+  template <class OtherElement, class OtherFlavour>
+  device_vector &operator=(const device_vector<OtherElement, OtherFlavour> &other) {
+    copy_from(other);
+    return *this;
+  }
+
+  template <class Vector, detail::require<detail::is_their_vector<Vector>> = 0>
   device_vector &operator=(const Vector &other) {
     copy_from(other);
     return *this;
@@ -200,12 +206,24 @@ public:
 
   template <class OtherElement, class Allocator>
   operator ONSTREAM_COPIED thrust::host_vector<OtherElement, Allocator>() const {
-    return copy_as<thrust::host_vector<OtherElement, Allocator>>();
+    if constexpr (std::is_default_constructible_v<OtherElement>) {
+      thrust::host_vector<OtherElement, Allocator> copied(size_);
+      copy_to(copied.begin());
+      return copied;
+    } else {
+      thrust::host_vector<OtherElement, Allocator> copied;
+      copied.reserve(size_);
+      copy_to(std::back_inserter(copied));
+      return copied;
+    }
   }
 
   template <class OtherElement, class Allocator>
   operator ONSTREAM_COPIED thrust::device_vector<OtherElement, Allocator>() const {
-    return copy_as<thrust::device_vector<OtherElement, Allocator>>();
+    // Thrust's vector is filled on the default stream, so this one's work has to finish first.
+    if (!empty())
+      work([](stream_ref queue) { queue.sync(); });
+    return thrust::device_vector<OtherElement, Allocator>(memory(), memory() + size_);
   }
 
   /// The stream that the next operation will use.
@@ -399,13 +417,9 @@ private:
       assign(other.begin(), other.end());
   }
 
-  template <class Vector> Vector copy_as() const {
-    Vector result(size_);
+  template <class Output> void copy_to(Output out) const {
     if (!empty())
-      work([&](stream_ref queue) {
-        onstream::copy_n(const_pointer{memory()}, size_, result.begin(), queue);
-      });
-    return result;
+      work([&](stream_ref queue) { onstream::copy_n(const_pointer{memory()}, size_, out, queue); });
   }
 
   // Ways to construct new elements, each called as `construct(out, item_count, queue)`.

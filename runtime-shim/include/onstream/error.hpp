@@ -48,16 +48,14 @@ private:
 
 namespace detail {
 
-// The tag keeps the linker from mixing up units built with and without exceptions.
+template <class Failure> [[noreturn]] void fail_with(const Failure &failure) {
 #ifdef __cpp_exceptions
-template <class Failure> [[noreturn]] void fail_with(const Failure &failure) { throw failure; }
+  throw failure;
 #else
-template <class Failure, class WithoutExceptions = void>
-[[noreturn]] void fail_with(const Failure &failure) {
   fprintf(stderr, "%s\n", failure.what());
   abort();
-}
 #endif
+}
 
 /// Whether a call succeeded. A failure is the shim's to handle, so it is taken off the record
 /// that the user's next cudaGetLastError() reads.

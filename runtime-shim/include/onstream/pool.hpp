@@ -8,6 +8,7 @@
 #include <onstream/error.hpp>
 #include <onstream/stream_ref.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <new>
 #include <optional>
@@ -28,20 +29,33 @@ private:
 
 namespace detail {
 
-ONSTREAM_PROCESS_WIDE inline per_device<std::optional<cudaMemPool_t>> &pools() {
+struct pool_state {
+  /// Null if the device supports no pools.
+  cudaMemPool_t handle = nullptr;
+  /// Bytes released and not reused since the shim last waited, and how many that may be.
+  size_t unsettled = 0;
+  size_t most_unsettled = 0;
+};
+
+ONSTREAM_PROCESS_WIDE inline per_device<std::optional<pool_state>> &pools() {
   // Never destroyed, so that static vectors can use it from their destructors.
-  static auto *const handles = new per_device<std::optional<cudaMemPool_t>>;
-  return *handles;
+  static auto *const states = new per_device<std::optional<pool_state>>;
+  return *states;
 }
 
 /// A pool of the shim's own, which leaves the settings of the device's default pool to the user.
-inline cudaMemPool_t create_pool(device owner) {
+inline pool_state create_pool(device owner) {
   int supported = 0;
   throw_on_error(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, owner.id()));
   if (supported == 0)
-    return nullptr;
+    return {};
 
   const outside_capture permit;
+  const device_scope on_owner{owner};
+  size_t available = 0;
+  size_t installed = 0;
+  throw_on_error(cudaMemGetInfo(&available, &installed));
+
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location.type = cudaMemLocationTypeDevice;
@@ -56,37 +70,28 @@ inline cudaMemPool_t create_pool(device owner) {
   // Reusing what a busy stream is yet to free would make this stream wait for that one.
   int never = 0;
   throw_on_error(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &never));
-  return pool;
+  return {pool, 0, installed / 32};
 }
 
-} // namespace detail
-
-/// The device's pool, made on first use. Null if the device supports none.
-inline cudaMemPool_t pool_handle(device owner) {
-  return detail::pools().with(owner, [&](std::optional<cudaMemPool_t> &pool) {
+/// Returns `action(pool)`, under the pool's lock.
+template <class Action> auto with_pool(device owner, Action action) {
+  return pools().with(owner, [&](std::optional<pool_state> &pool) {
     if (!pool)
-      pool = detail::create_pool(owner);
-    return *pool;
+      pool = create_pool(owner);
+    return action(*pool);
   });
 }
 
-/// Gives the pool's idle memory back to the driver, all but `bytes_to_keep`. Memory is idle once
-/// the host has waited for the stream that released it.
-inline void trim_pool(device owner, size_t bytes_to_keep = 0,
-                      call_site caller = call_site::here()) {
-  if (cudaMemPool_t pool = pool_handle(owner))
-    throw_on_error(cudaMemPoolTrimTo(pool, bytes_to_keep), caller);
-}
-
-namespace detail {
-
 /// Memory of the current device, usable in the order of `queue`.
 inline void *pool_allocate(size_t byte_count, stream_ref queue) try {
+  cudaMemPool_t handle = with_pool(device::current(), [&](pool_state &pool) {
+    pool.unsettled -= std::min(pool.unsettled, byte_count);
+    return pool.handle;
+  });
   void *memory = nullptr;
-  cudaMemPool_t pool = pool_handle(device::current());
   const auto allocate = [&] {
-    return pool != nullptr ? cudaMallocFromPoolAsync(&memory, byte_count, pool, queue)
-                           : cudaMalloc(&memory, byte_count);
+    return handle != nullptr ? cudaMallocFromPoolAsync(&memory, byte_count, handle, queue)
+                             : cudaMalloc(&memory, byte_count);
   };
   cudaError_t status = allocate();
   if (!succeeded(status) && status == cudaErrorMemoryAllocation && !is_capturing(queue)) {
@@ -100,12 +105,40 @@ inline void *pool_allocate(size_t byte_count, stream_ref queue) try {
   throw allocation_error(cause);
 }
 
-/// Errors are dropped: they come from a runtime that has shut down, or recur on the next call.
-inline void pool_deallocate(void *memory, stream_ref queue) noexcept {
-  const cudaError_t status = cudaFreeAsync(memory, queue);
-  if (!succeeded(status) && status == cudaErrorNotSupported)
-    succeeded(cudaFree(memory));
+/// cudaMalloc can take released memory from a pool only once the host has waited for the release.
+/// So the host does wait, whenever enough has gathered to starve it.
+inline void pool_deallocate(void *memory, size_t byte_count, stream_ref queue) noexcept try {
+  const pool_state released = with_pool(device::current(), [&](pool_state &pool) {
+    pool.unsettled += byte_count;
+    const pool_state reached = pool;
+    if (pool.unsettled > pool.most_unsettled)
+      pool.unsettled = 0;
+    return reached;
+  });
+  if (released.handle == nullptr)
+    return throw_on_error(cudaFree(memory));
+  throw_on_error(cudaFreeAsync(memory, queue));
+  if (released.unsettled > released.most_unsettled && !is_capturing(queue)) {
+    const outside_capture permit;
+    queue.sync();
+  }
+} catch (const cuda_error &) {
+  // The runtime has shut down, or the device has a fault that the next call will report.
 }
 
 } // namespace detail
+
+/// The device's pool, made on first use. Null if the device supports none.
+inline cudaMemPool_t pool_handle(device owner) {
+  return detail::with_pool(owner, [](const detail::pool_state &pool) { return pool.handle; });
+}
+
+/// Gives the pool's idle memory back to the driver, all but `bytes_to_keep`. Memory is idle once
+/// the host has waited for the stream that released it.
+inline void trim_pool(device owner, size_t bytes_to_keep = 0,
+                      call_site caller = call_site::here()) {
+  if (cudaMemPool_t pool = pool_handle(owner))
+    throw_on_error(cudaMemPoolTrimTo(pool, bytes_to_keep), caller);
+}
+
 } // namespace onstream

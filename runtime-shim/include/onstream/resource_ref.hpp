@@ -78,7 +78,7 @@ public:
     if (memory == nullptr)
       return;
     if (is_pool())
-      detail::pool_deallocate(memory, queue);
+      detail::pool_deallocate(memory, byte_count, queue);
     else
       deallocate_(resource_, memory, byte_count, queue);
   }

@@ -33,6 +33,7 @@ void use(cudaStream_t handle, wrapper wrapped, cuda::stream_ref theirs,
   take(theirs);
   take(owner);
   take_theirs(onstream::current());
+  take_theirs(cuda::stream_ref{onstream::current()});
   cudaStreamSynchronize(onstream::current());
   [[maybe_unused]] const onstream::resource_ref borrowed = kept;
 }
