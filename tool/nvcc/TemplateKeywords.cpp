@@ -9,11 +9,35 @@ using namespace clang;
 namespace streamtidy::tool {
 namespace {
 
+LangOptions cxx() {
+  LangOptions Options;
+  Options.CPlusPlus = true;
+  return Options;
+}
+
+/// The name that an error quotes, which comes after the qualifier that the error points to.
+SourceLocation quotedName(const Diagnostic &Error) {
+  if (Error.getArgKind(0) != DiagnosticsEngine::ak_identifierinfo)
+    return Error.getLocation();
+  const SourceManager &Manager = Error.getSourceManager();
+  Token Next;
+  Lexer::getRawToken(Manager.getSpellingLoc(Error.getLocation()), Next, Manager, cxx());
+  while (Next.isNot(tok::raw_identifier) ||
+         Next.getRawIdentifier() != Error.getArgIdentifier(0)->getName()) {
+    const std::optional<Token> Later = Lexer::findNextToken(Next.getLocation(), Manager, cxx());
+    if (!Later || Later->isOneOf(tok::semi, tok::eof))
+      return {};
+    Next = *Later;
+  }
+  return Next.getLocation();
+}
+
 SourceLocation suspectName(const Diagnostic &Error) {
   switch (Error.getID()) {
+  case diag::err_template_kw_missing:
+    return quotedName(Error);
   case diag::err_missing_dependent_template_keyword:
     return Error.getLocation();
-  case diag::err_template_kw_missing:
   case diag::err_ovl_unresolvable:
   case diag::err_bound_member_function:
     return Error.getNumRanges() ? Error.getRange(0).getEnd() : SourceLocation();
@@ -30,10 +54,8 @@ void TemplateKeywords::learnFrom(const Diagnostic &Error) {
     return;
   const SourceManager &Manager = Error.getSourceManager();
   const SourceLocation Name = Manager.getSpellingLoc(Suspect);
-  LangOptions Options;
-  Options.CPlusPlus = true;
-  const std::optional<Token> Before = Lexer::findPreviousToken(Name, Manager, Options, false);
-  const std::optional<Token> After = Lexer::findNextToken(Name, Manager, Options);
+  const std::optional<Token> Before = Lexer::findPreviousToken(Name, Manager, cxx(), false);
+  const std::optional<Token> After = Lexer::findNextToken(Name, Manager, cxx());
   if (Before && After && Before->isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
       After->is(tok::less))
     Accessors.insert(Before->getLocation());
