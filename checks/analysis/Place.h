@@ -1,9 +1,13 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 
 namespace streamtidy {
+
+/// Identifies a declaration across units.
+using Key = uint64_t;
 
 /// A position in the user's own bytes, the same from every unit that reaches it.
 struct Place {

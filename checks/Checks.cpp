@@ -1,0 +1,87 @@
+#include "checks/Checks.h"
+
+#include "checks/DefaultStreamCheck.h"
+#include "checks/DeviceVectorCheck.h"
+#include "checks/IndexNarrowingCheck.h"
+#include "checks/IndexOverflowCheck.h"
+#include "checks/LibraryStreamCheck.h"
+#include "checks/ThrustPolicyCheck.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace streamtidy {
+namespace {
+
+struct Registration {
+  StringRef Name;
+  std::unique_ptr<Check> (*Make)(Reporter);
+};
+
+template <typename Kind> std::unique_ptr<Check> make(Reporter Out) {
+  return std::make_unique<Kind>(std::move(Out));
+}
+
+const Registration Registry[] = {
+    {"cuda-default-stream", make<DefaultStreamCheck>},
+    {"cuda-thrust-policy", make<ThrustPolicyCheck>},
+    {"cuda-device-vector", make<DeviceVectorCheck>},
+    {"cuda-index-overflow", make<IndexOverflowCheck>},
+    {"cuda-index-narrowing", make<IndexNarrowingCheck>},
+    {"cuda-library-stream", make<LibraryStreamCheck>},
+};
+
+/// The macro that selects per-thread mode renames the toolkit's functions.
+bool isPerThread(ASTContext &Context) {
+  return Context.getLangOpts().GPUDefaultStream == LangOptions::GPUDefaultStreamKind::PerThread ||
+         llvm::any_of(std::array{"cudaMemcpy_ptds", "cuMemcpy_ptds"}, [&](StringRef Name) {
+           return !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)).empty();
+         });
+}
+
+} // namespace
+
+ArrayRef<StringRef> checkNames() {
+  static const auto Names = llvm::map_to_vector(Registry, std::mem_fn(&Registration::Name));
+  return Names;
+}
+
+std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
+                                             const tidy::ClangTidyOptions &Options) {
+  auto Summary = std::make_shared<UnitSummary>();
+  Summary->Facts.PerThread = isPerThread(Context);
+  const Unit Home(Context);
+  IncludePoints Includes(Home);
+
+  // Checks that are off still run: their sites are members of the groups of the others.
+  std::vector<std::unique_ptr<Check>> Checks;
+  for (const Registration &Entry : Registry) {
+    Checks.push_back(Entry.Make(Reporter(Entry.Name, *Summary, Includes, Home, Options)));
+    Checks.back()->inspectUnit();
+  }
+
+  std::map<const Body *, HostFunction> Functions;
+  for (const Body &Code : Body::collect(Home)) {
+    if (!Code.outer())
+      Functions.clear();
+    for (const std::unique_ptr<Check> &Each : Checks)
+      Each->inspectBody(Code);
+    if (Code.side() == Side::Device) {
+      if (polls(Code))
+        Summary->Facts.Polling.push_back(Home.key(Code.owner()));
+      continue;
+    }
+    const auto Around = Functions.find(Code.outer());
+    const HostFunction &Function =
+        Functions
+            .try_emplace(&Code, Code, Around == Functions.end() ? nullptr : &Around->second,
+                         Summary->Facts)
+            .first->second;
+    for (const std::unique_ptr<Check> &Each : Checks)
+      Each->inspectHost(Function);
+  }
+  return Summary;
+}
+
+} // namespace streamtidy

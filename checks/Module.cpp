@@ -1,0 +1,137 @@
+#include "checks/Checks.h"
+#include "checks/rewrite/Plan.h"
+
+#include "clang-tidy/ClangTidyCheck.h"
+#include "clang-tidy/ClangTidyModule.h"
+
+using namespace clang;
+using namespace clang::ast_matchers;
+
+namespace streamtidy {
+namespace {
+
+/// One unit's plan, which all checks share because a fix may span them.
+class UnitPlan {
+public:
+  /// clang-tidy makes a unit's checks together, and destroys them before it makes the next's.
+  static std::shared_ptr<UnitPlan> shared() {
+    thread_local std::weak_ptr<UnitPlan> Current;
+    std::shared_ptr<UnitPlan> Result = Current.lock();
+    if (!Result)
+      Current = Result = std::make_shared<UnitPlan>();
+    return Result;
+  }
+
+  const Plan &get(ASTContext &Context, const tidy::ClangTidyContext &Tidy) {
+    if (!Planned) {
+      const std::shared_ptr<const UnitSummary> Summary = summarise(Context, Tidy.getOptions());
+      Planned = plan(Summary.get(), {.WholeProject = false});
+      if (!Tidy.areDiagsSelfContained())
+        shareIncludes();
+      for (const Finding &Found : Planned->Findings)
+        if (Found.FixIndex)
+          Carriers.try_emplace(*Found.FixIndex, &Found);
+    }
+    return *Planned;
+  }
+
+  /// The finding whose diagnostic holds a group's edits.
+  const Finding &carrierOf(size_t FixIndex) const { return *Carriers.at(FixIndex); }
+
+private:
+  /// clang-tidy would insert an include once for each fix that has it. Safe fixes always apply.
+  void shareIncludes() {
+    std::set<Edit> Taken;
+    for (const bool Safe : {true, false})
+      for (Fix &Next : Planned->Fixes)
+        if (Next.Safe == Safe)
+          std::erase_if(Next.Includes,
+                        [&](const Edit &Line) { return !Taken.insert(Line).second; });
+  }
+
+  std::optional<Plan> Planned;
+  llvm::DenseMap<size_t, const Finding *> Carriers;
+};
+
+/// Reports one check's share of the plan through clang-tidy.
+class TidyCheck : public tidy::ClangTidyCheck {
+public:
+  TidyCheck(StringRef Name, tidy::ClangTidyContext *Tidy)
+      : ClangTidyCheck(Name, Tidy), Tidy(*Tidy) {}
+
+  void registerMatchers(MatchFinder *Finder) override {
+    Finder->addMatcher(translationUnitDecl(), this);
+  }
+
+  void check(const MatchFinder::MatchResult &Result) override {
+    Sources = Result.SourceManager;
+    const Plan &Planned = Shared->get(*Result.Context, Tidy);
+    for (const Finding &Found : Planned.Findings)
+      if (Found.Check == getID())
+        report(Found, Found.FixIndex ? &Planned.Fixes[*Found.FixIndex] : nullptr);
+  }
+
+private:
+  void report(const Finding &Found, const Fix *Offered) {
+    const SourceLocation Where = locate(Found.Where);
+    const Finding *Carrier = Offered ? &Shared->carrierOf(*Found.FixIndex) : nullptr;
+    // An editor applies one action, from whichever member the cursor is on.
+    const bool Carries = Offered && (Carrier == &Found || areDiagsSelfContained());
+    diag(Where, "%0") << Found.Message << (Carries && Offered->Safe ? hints(*Offered) : Hints());
+    for (const Note &Next : Found.Notes)
+      diag(locate(Next.Where), "%0", DiagnosticIDs::Note) << Next.Message;
+    if (Carries && !Offered->Safe)
+      diag(Where, "%0", DiagnosticIDs::Note) << Offered->Title << hints(*Offered);
+    if (Offered && !Carries)
+      diag(locate(Carrier->Where), "fixed together with this", DiagnosticIDs::Note);
+    // With two notes that have edits, --fix-notes would apply neither.
+    if (areDiagsSelfContained())
+      for (const Fix &Choice : Found.Alternatives)
+        diag(Where, "%0", DiagnosticIDs::Note) << Choice.Title << hints(Choice);
+  }
+
+  using Hints = std::vector<FixItHint>;
+
+  Hints hints(const Fix &Offered) {
+    // clang-tidy takes only one insertion at an offset from a diagnostic.
+    std::map<SourceLocation, Edit> ByStart;
+    for (const Edit &Next : llvm::concat<const Edit>(Offered.Includes, Offered.Edits)) {
+      Edit &Joined = ByStart[locate({Next.File, Next.Offset})];
+      Joined.Length += Next.Length;
+      Joined.Text += Next.Text;
+    }
+    Hints Result;
+    for (const auto &[Start, Next] : ByStart)
+      Result.push_back(FixItHint::CreateReplacement(
+          CharSourceRange::getCharRange(Start, Start.getLocWithOffset(Next.Length)), Next.Text));
+    return Result;
+  }
+
+  SourceLocation locate(const Place &Where) {
+    SourceLocation &Start = Starts[Where.File];
+    if (Start.isInvalid())
+      if (const OptionalFileEntryRef File =
+              Sources->getFileManager().getOptionalFileRef(Where.File))
+        Start = Sources->getLocForStartOfFile(Sources->translateFile(*File));
+    return Start.isValid() ? Start.getLocWithOffset(Where.Offset) : Start;
+  }
+
+  const tidy::ClangTidyContext &Tidy;
+  const SourceManager *Sources = nullptr;
+  std::shared_ptr<UnitPlan> Shared = UnitPlan::shared();
+  llvm::StringMap<SourceLocation> Starts;
+};
+
+class Module : public tidy::ClangTidyModule {
+public:
+  void addCheckFactories(tidy::ClangTidyCheckFactories &Factories) override {
+    for (const StringRef Name : checkNames())
+      Factories.registerCheck<TidyCheck>(Name);
+  }
+};
+
+const tidy::ClangTidyModuleRegistry::Add<Module>
+    Registered("streamtidy-module", "Checks for streams and indices in CUDA.");
+
+} // namespace
+} // namespace streamtidy

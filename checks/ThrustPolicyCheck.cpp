@@ -1,0 +1,94 @@
+#include "checks/ThrustPolicyCheck.h"
+
+#include "checks/analysis/Waits.h"
+#include "checks/rewrite/Arguments.h"
+
+using namespace clang;
+
+namespace streamtidy {
+
+static void setPolicy(Editor &Change, const Operation &Does, const Body &In, const Target &To,
+                      bool NoSync) {
+  const std::string Policy =
+      (NoSync ? "onstream::policy_nosync(" : "onstream::policy(") + To.Text + ")";
+  const Expr *Given = written(Does.Parts.Arguments[0]);
+  const auto *Name = dyn_cast<DeclRefExpr>(Does.Parts.Name);
+  if (Does.Policy.Kind == Dispatch::OnStream) {
+    if (!Does.Stream.Written || Does.Stream.Through)
+      return Change.withhold("give the policy a stream where it is made");
+    return setStreamArgument(Change, Does, In, To.Text);
+  }
+  if (Does.Policy.Kind == Dispatch::Across) {
+    if (Does.Row->Twin.empty())
+      return Change.withhold("no policy can copy between host and device; use 'onstream::copy'");
+    Change.include("transfer");
+    return callTwin(Change, Does.Parts, Does.Row->Twin, To.Text);
+  }
+  // The user's own policy keeps its allocator.
+  if (Does.Policy.Kind == Dispatch::Streamless && libraryOf(variableOf(Given)) != "thrust")
+    return Change.wrap(Does.Parts.Arguments[0]->getSourceRange(), "", ".on(" + To.Text + ")");
+  if (Name && Name->hasExplicitTemplateArgs())
+    return Change.withhold("the call names its template arguments; leave them to be deduced");
+  Change.include("policy");
+  if (Does.Policy.Kind == Dispatch::Streamless)
+    Change.replace(Given->getSourceRange(), Policy);
+  else
+    Change.prependArgument(Does.Parts, Policy);
+}
+
+void ThrustPolicyCheck::inspect(const HostFunction &Function, const Step &Work) {
+  const Operation &Does = *Work.Does;
+  const Body &In = Function.body();
+  const bool HasPolicy =
+      Does.Policy.Kind == Dispatch::Streamless || Does.Policy.Kind == Dispatch::OnStream;
+  const StringRef Problem =
+      Does.Stream.To.Kind == Destination::Current ? "uses 'onstream::current()' with no scope open"
+      : HasPolicy ? "has a policy with no stream, and runs on the default stream"
+                  : "has no policy, and runs on the default stream";
+  const std::optional<unsigned> Index = Out.moveToStream(
+      Function, Work, Does.Parts.Close, "'thrust::" + Does.Row->Name + "' " + Problem,
+      [&](Editor &Change, const Target &To) {
+        setPolicy(Change, Does, In, To, Does.Policy.NoSync);
+      });
+  if (!Index)
+    return;
+  Site &Added = Out.site(*Index);
+  Added.NeedsAllUnits |= In.isInstantiation() && Out.unit().isInHeader(Does.Parts.Close);
+  if (Does.Blocks != Blocking::Itself || Does.Policy.Kind == Dispatch::Across)
+    return;
+  if (std::optional<std::vector<unsigned>> Followers = unobservedUntilWait(Function, Work)) {
+    Added.Needs = std::move(*Followers);
+    Added.Faster =
+        Out.rewriteFor(Function, Work, Does.Parts.Close, [&](Editor &Change, const Target &To) {
+          setPolicy(Change, Does, In, To, /*NoSync=*/true);
+        });
+  }
+}
+
+void ThrustPolicyCheck::inspectHost(const HostFunction &Function) {
+  if (Function.body().side() != Side::Host)
+    return;
+  for (const Step &Work : Function.steps()) {
+    if (!Work.Does || Work.Does->Kind != Operation::Algorithm)
+      continue;
+    const Operation &Does = *Work.Does;
+    const Event *Effect = Out.eventOf(Function, Work);
+    if (Effect && (Does.Stream.To.Kind == Destination::Null || hidesStream(Does, *Effect)))
+      inspect(Function, Work);
+    else if (!Function.body().isPattern())
+      Out.veto(Function.body(), Does.Whole->getBeginLoc(), Does.Parts.Close,
+               Effect ? "here the same call has a policy of its own"
+                      : "here the same call runs on the host; pass the policy in as a parameter");
+  }
+}
+
+void ThrustPolicyCheck::inspectBody(const Body &In) {
+  if (In.side() == Side::Host)
+    return;
+  for (const Stmt *Node : In.nodes())
+    if (const std::optional<Call> Parts = Call::of(Node);
+        Parts && Parts->Callee && findAlgorithm(*Parts->Callee))
+      Out.veto(In, Node->getBeginLoc(), Parts->Close, "here the same call is device code");
+}
+
+} // namespace streamtidy

@@ -1,0 +1,331 @@
+#include "checks/analysis/Operation.h"
+
+#include "checks/analysis/Handles.h"
+
+using namespace clang;
+
+namespace streamtidy {
+namespace {
+
+constexpr unsigned LaunchStreamIndex = 3;
+
+StreamOperand streamArgument(const Call &Parts, unsigned Index, const Body &In) {
+  if (Index < Parts.Arguments.size())
+    return readStream(Parts.Arguments[Index], In);
+  const ParmVarDecl *Parameter = Parts.Callee->getParamDecl(Index);
+  if (!Parameter->hasDefaultArg() || Parameter->hasUnparsedDefaultArg())
+    return {};
+  StreamOperand Default =
+      readStream(Parameter->hasUninstantiatedDefaultArg() ? Parameter->getUninstantiatedDefaultArg()
+                                                          : Parameter->getDefaultArg(),
+                 In);
+  Default.Written = nullptr;
+  return Default;
+}
+
+Operation readLaunch(const CUDAKernelCallExpr &Launch, const Body &In) {
+  Operation Result{Operation::Launch, &Launch, *Call::of(Launch.getConfig())};
+  Result.StreamIndex = LaunchStreamIndex;
+  Result.Stream = Result.Parts.writtenCount() > LaunchStreamIndex
+                      ? readStream(Result.Parts.Arguments[LaunchStreamIndex], In)
+                      : StreamOperand{{Destination::Null}};
+  return Result;
+}
+
+Blocking blockingOfCopy(const Call &Copy, const Body &In) {
+  for (const Expr *Argument : Copy.Arguments) {
+    const Expr *Value = written(Argument);
+    if (const Expr *Initial = In.onlyValue(Value))
+      Value = written(Initial);
+    const auto *Constant = dyn_cast<DeclRefExpr>(Value);
+    const StringRef Kind = Constant ? nameOf(Constant->getDecl()) : "";
+    if (Kind == "cudaMemcpyDeviceToHost")
+      return Blocking::Stream;
+    if (Kind == "cudaMemcpyHostToDevice")
+      return Blocking::Staged;
+  }
+  return Blocking::Sometimes;
+}
+
+/// The stream field of a local launch configuration, where it is set once or never.
+StreamOperand configuredStream(const Call &Launch, const Body &In) {
+  const auto *Address = dyn_cast<UnaryOperator>(written(Launch.Arguments[0]));
+  const VarDecl *Config = Address ? variableOf(Address->getSubExpr()) : nullptr;
+  const auto *List = Config && In.declaration(Config)
+                         ? dyn_cast_or_null<InitListExpr>(written(Config->getInit()))
+                         : nullptr;
+  if (!List)
+    return {};
+  StreamOperand Result{{Destination::Null}};
+  for (const Expr *Field : List->inits())
+    if (isRawStream(Field->getType()) && !isa<ImplicitValueInitExpr>(Field))
+      Result = readStream(Field, In);
+  unsigned Assignments = 0;
+  for (const Expr *Use : In.uses(Config)) {
+    const Stmt *User = In.writtenParent(Use);
+    if (const auto *Field = dyn_cast<MemberExpr>(User)) {
+      const auto *Assignment = dyn_cast<BinaryOperator>(In.writtenParent(Field));
+      if (isRawStream(Field->getType()) && Assignment && In.mayModify(Field)) {
+        Result = readStream(Assignment->getRHS(), In);
+        ++Assignments;
+      }
+    } else if (const std::optional<Call> Receiver = Call::of(In.writtenParent(User));
+               !Receiver || !Receiver->Callee || In.unit().isUsers(*Receiver->Callee)) {
+      return {};
+    }
+  }
+  return Assignments > 1 ? StreamOperand{} : Result;
+}
+
+/// CUB only works out a size while its first argument is null.
+bool isSizeQuery(const Call &Primitive, const Body &In) {
+  if (libraryOf(Primitive.Callee) != "cub" || Primitive.Arguments.size() < 2 ||
+      !Primitive.declaredType(0)->isVoidPointerType())
+    return false;
+  const auto IsNull = [&](const Expr *Value) {
+    return Value && Value->IgnoreParenCasts()->isNullPointerConstant(
+                        In.unit().context(), Expr::NPC_ValueDependentIsNotNull);
+  };
+  const Expr *Storage = Primitive.Arguments[0]->IgnoreParenCasts();
+  if (IsNull(Storage))
+    return true;
+  if (!isa<DeclRefExpr, MemberExpr>(Storage))
+    return false;
+
+  const VarDecl *Local = variableOf(Storage);
+  bool Null = Local && In.declaration(Local) && IsNull(Local->getInit());
+  bool SetBefore = Local && In.declaration(Local);
+  const unsigned Shape = shapeOf(Storage, In.context());
+  const auto Mentions = Local ? llvm::to_vector_of<const Stmt *>(In.uses(Local))
+                              : llvm::to_vector_of<const Stmt *>(In.nodes());
+  for (const Stmt *Node : Mentions) {
+    const auto *Mention = dyn_cast<Expr>(Node);
+    if (!isa<DeclRefExpr, MemberExpr>(Node) || !In.mayModify(Mention) ||
+        shapeOf(Mention, In.context()) != Shape)
+      continue;
+    // Storage from elsewhere that is first allocated after the call was not there for it.
+    if (In.begin(Mention) > In.begin(Primitive.Whole))
+      return Null || !SetBefore;
+    const auto *Assignment = dyn_cast<BinaryOperator>(In.writtenParent(Mention));
+    Null = Assignment && IsNull(Assignment->getRHS());
+    SetBefore = true;
+  }
+  return Null;
+}
+
+Operation readAlgorithm(Operation Result, const Body &In) {
+  Result.Kind = Operation::Algorithm;
+  Result.Policy = readDispatch(Result.Parts, In);
+  Result.Blocks = Result.Policy.NoSync && Result.Row->Blocks == Blocking::Itself
+                      ? Blocking::No
+                      : Result.Row->Blocks;
+  if (Result.Policy.Kind == Dispatch::OnStream)
+    Result.Stream = Result.Policy.Stream;
+  else if (Result.Policy.Kind != Dispatch::Callers && Result.Policy.Kind != Dispatch::Undecided)
+    Result.Stream.To = {Destination::Null};
+  return Result;
+}
+
+bool isVectorPart(const Expr *Value) {
+  return Value && (isVector(written(Value)->getType()) || isVector(Value->getType()));
+}
+
+/// A `device_reference` does its copy when it is converted, printed or assigned.
+std::optional<Operation> readElement(const Expr &Reference, const Body &In) {
+  const std::optional<Call> Source = Call::of(&Reference);
+  if (!isa<DeclRefExpr>(Reference) && (!Source || !Source->Name || isVectorPart(Source->Object)))
+    return std::nullopt;
+  const Stmt *User = In.writtenParent(&Reference);
+  if (isa_and_nonnull<MemberExpr>(User))
+    User = In.parent(User);
+  const std::optional<Call> Use = Call::of(User);
+  if (!Use || !Use->Name || libraryOf(Use->Callee) != "thrust" ||
+      Use->Callee->getOverloadedOperator() == OO_Amp || nameOf(Use->Callee) == "raw_reference_cast")
+    return std::nullopt;
+
+  Operation Result{Operation::Read, &Reference};
+  Result.Blocks = Blocking::Stream;
+  Result.Stream.To = {Destination::Null};
+  if (!isa<CXXConversionDecl>(Use->Callee) && !Use->Callee->isOverloadedOperator())
+    return Operation{.Whole = &Reference, .Stream = {{Destination::Default}}};
+  if (written(Use->Object) == &Reference && Use->Callee->isOverloadedOperator())
+    Result.Kind = Operation::Write;
+  return Result;
+}
+
+/// The vector that a library call fills, copies or reads.
+const Expr *usedVector(const Call &Parts, const Body &In) {
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Parts.Callee);
+  if (Constructor && isVector(Parts.Whole->getType()))
+    return Constructor->isMoveConstructor() ? nullptr : Parts.Whole;
+  static constexpr StringRef Idle[] = {"size",   "empty", "capacity", "max_size", "data",
+                                       "begin",  "end",   "cbegin",   "cend",     "rbegin",
+                                       "rend",   "swap",  "crbegin",  "crend",    "get_allocator",
+                                       "stream", "move",  "forward",  "addressof"};
+  if (llvm::is_contained(Idle, nameOf(Parts.Callee)))
+    return nullptr;
+  if (isVectorPart(Parts.Object)) {
+    const std::optional<Call> User = Call::of(In.writtenParent(Parts.Whole));
+    const bool OnlyAddress =
+        User && User->Callee && User->Callee->getOverloadedOperator() == OO_Amp;
+    return OnlyAddress ? nullptr : written(Parts.Object);
+  }
+  const auto *Argument = llvm::find_if(Parts.Arguments, isVectorPart);
+  return Argument == Parts.Arguments.end() ? nullptr : written(*Argument);
+}
+
+Operation readVectorUse(Operation Result, const Body &In) {
+  Result.Kind = Operation::VectorUse;
+  Result.Blocks = Blocking::Itself;
+  Result.Stream.To = {Destination::Null};
+  if (!isShimVector(Result.Subject->getType()))
+    return Result;
+  Result.Stream.To = {Destination::Current};
+  const VarDecl *Local = variableOf(Result.Subject);
+  if (const std::optional<Call> Made =
+          Call::of(Local && In.declaration(Local) ? written(Local->getInit()) : Result.Subject);
+      Made && !Made->Name)
+    for (const Expr *Argument : Made->Arguments)
+      if (!Argument->isDefaultArgument() && isStream(unwrapped(Argument)->getType()))
+        Result.Stream.To = readStream(Argument, In).To;
+  return Result;
+}
+
+/// A parameter that its author declared as a stream; one that is null is preferred.
+std::optional<unsigned> streamParameter(const Call &Parts, const Body &In) {
+  const FunctionDecl &Callee = *Parts.Callee;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const bool IsWrappers = Method && isStream(In.context().getCanonicalTagType(Method->getParent()));
+  if (IsWrappers || libraryOf(&Callee) == "std" || libraryOf(&Callee) == "thrust" ||
+      (Callee.isOverloadedOperator() && Callee.getOverloadedOperator() != OO_Call))
+    return std::nullopt;
+  std::optional<unsigned> First;
+  for (unsigned Index = 0; Index < Callee.getNumParams(); ++Index) {
+    if (!isStream(Parts.declaredType(Index)) || !isStream(Callee.getParamDecl(Index)->getType()))
+      continue;
+    if (streamArgument(Parts, Index, In).To.Kind == Destination::Null)
+      return Index;
+    First = First.value_or(Index);
+  }
+  return First;
+}
+
+/// These name a stream for later, and queue nothing themselves.
+bool onlyKeepsStream(const Call &Parts) {
+  return libraryOf(Parts.Callee) == "onstream" &&
+         (!Parts.Name || nameOf(Parts.Callee).starts_with("policy"));
+}
+
+bool isThrustTransfer(const FunctionDecl &Shim) {
+  return llvm::is_contained({"copy", "copy_n", "load", "element"}, nameOf(&Shim));
+}
+
+/// A host container or algorithm that is given device iterators copies on the default stream.
+bool walksDeviceRange(const Call &Parts) {
+  if (Parts.Arguments.size() < 2 || Parts.Callee->isOverloadedOperator() ||
+      nameOf(Parts.Callee) == "distance" || nameOf(Parts.Callee).starts_with("make_"))
+    return false;
+  const CXXRecordDecl *Container = classOf((Parts.Object ? Parts.Object : Parts.Whole)->getType());
+  return (libraryOf(Parts.Callee) == "std" || findClass(Container, "thrust", "vector_base")) &&
+         llvm::any_of(Parts.Arguments,
+                      [](const Expr *Argument) { return systemOf(Argument) == System::Device; });
+}
+
+std::optional<Operation> readStreamCall(Operation Result, unsigned Index, const Body &In) {
+  const Call &Parts = Result.Parts;
+  if ((Result.Row && Result.Row->Does == Role::Query) || onlyKeepsStream(Parts) ||
+      findClass(classOf(Parts.Whole->getType()), "thrust", "execution_policy_base"))
+    return std::nullopt;
+  Result.Kind = isSizeQuery(Parts, In) ? Operation::SizeQuery : Operation::TakesStream;
+  Result.StreamIndex = Index;
+  Result.Stream = streamArgument(Parts, Index, In);
+  Result.Blocks = Result.Row ? Result.Row->Blocks : Blocking::No;
+  if (libraryOf(Parts.Callee) == "onstream")
+    Result.Blocks = isThrustTransfer(*Parts.Callee) ? Blocking::Itself : blockingOfCopy(Parts, In);
+  return Result;
+}
+
+std::optional<Operation> readLibraryCall(Operation Result, const Body &In) {
+  const Call &Parts = Result.Parts;
+  if (Result.Row && Result.Row->Does == Role::Configured) {
+    Result.Kind = Operation::Configured;
+    Result.Stream = configuredStream(Parts, In);
+  } else if (Result.Row && Result.Row->Does == Role::Work) {
+    Result.Kind = Operation::Streamless;
+    Result.Stream.To = {Destination::Null};
+    Result.Blocks = Result.Row->Blocks == Blocking::Sometimes && !Result.Row->Twin.empty()
+                        ? blockingOfCopy(Parts, In)
+                        : Result.Row->Blocks;
+  } else if (findLibrary(*Parts.Callee) && !isLibrarySetup(*Parts.Callee)) {
+    Result.Kind = Operation::HandleUse;
+    Result.Subject = Parts.Arguments.empty() ? nullptr : Parts.Arguments[0];
+    Result.Stream.To = readHandle(Parts, In).To;
+  } else if (Parts.Object && isStream(Parts.Object->getType()) &&
+             llvm::is_contained({"sync", "synchronize", "wait"}, nameOf(Parts.Callee))) {
+    Result.Stream.To = readStream(Parts.Object, In).To;
+    Result.Blocks = Parts.Arguments.empty() ? Blocking::Stream : Blocking::No;
+  } else if (walksDeviceRange(Parts)) {
+    Result.Stream.To = {Destination::Default};
+    Result.Blocks = Blocking::Itself;
+  } else {
+    return std::nullopt;
+  }
+  return Result;
+}
+
+} // namespace
+
+std::optional<Operation> readOperation(const Stmt *Node, const Body &In) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Node))
+    return readLaunch(*Launch, In);
+  if (const auto *Value = dyn_cast<Expr>(Node); Value && isDeviceReference(Value->getType()))
+    if (std::optional<Operation> Element = readElement(*Value, In))
+      return Element;
+  const std::optional<Call> Parts = Call::of(Node);
+  if (!Parts || !Parts->Callee)
+    return std::nullopt;
+
+  Operation Result{.Whole = Parts->Whole, .Parts = *Parts};
+  const bool IsLibrarys = !In.unit().isUsers(*Parts->Callee);
+  if (IsLibrarys) {
+    if ((Result.Row = findAlgorithm(*Parts->Callee)))
+      return readAlgorithm(Result, In);
+    if ((Result.Subject = usedVector(*Parts, In)))
+      return readVectorUse(Result, In);
+    Result.Row = findApi(*Parts->Callee);
+  }
+  if (const std::optional<unsigned> Index = streamParameter(*Parts, In))
+    return readStreamCall(Result, *Index, In);
+  return IsLibrarys ? readLibraryCall(Result, In) : std::nullopt;
+}
+
+bool polls(const Body &Kernel) {
+  const auto ReadsVolatile = [](const Stmt *Node) {
+    const auto *Load = dyn_cast<ImplicitCastExpr>(Node);
+    return Load && Load->getCastKind() == CK_LValueToRValue &&
+           Load->getSubExpr()->getType().isVolatileQualified();
+  };
+  const auto IsAtomic = [](const Stmt *Node) {
+    const std::optional<Call> Parts = Call::of(Node);
+    return Parts &&
+           (nameOf(Parts->Callee).starts_with("atomic") || nameOf(Parts->Callee) == "load");
+  };
+  return llvm::any_of(Kernel.nodes(), [&](const Stmt *Node) {
+    const Expr *Condition = nullptr;
+    if (const auto *While = dyn_cast<WhileStmt>(Node))
+      Condition = While->getCond();
+    else if (const auto *Do = dyn_cast<DoStmt>(Node))
+      Condition = Do->getCond();
+    else if (const auto *For = dyn_cast<ForStmt>(Node))
+      Condition = For->getCond();
+    else
+      return false;
+    const bool IsCounted = isa<ForStmt>(Node) && cast<ForStmt>(Node)->getInc();
+    if (!IsCounted && llvm::any_of(Kernel.subtree(Node), ReadsVolatile))
+      return true;
+    return Condition && (llvm::any_of(Kernel.subtree(Condition), ReadsVolatile) ||
+                         llvm::any_of(Kernel.subtree(Condition), IsAtomic));
+  });
+}
+
+} // namespace streamtidy

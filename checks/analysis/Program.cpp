@@ -1,0 +1,162 @@
+#include "checks/analysis/Program.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <set>
+
+template <> struct llvm::GraphTraits<streamtidy::Program::Function *> {
+  using NodeRef = streamtidy::Program::Function *;
+  using ChildIteratorType = std::vector<NodeRef>::iterator;
+  static NodeRef getEntryNode(NodeRef Root) { return Root; }
+  // NOLINTBEGIN(readability-identifier-naming)
+  static ChildIteratorType child_begin(NodeRef Node) { return Node->Callees.begin(); }
+  static ChildIteratorType child_end(NodeRef Node) { return Node->Callees.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+using namespace llvm;
+
+namespace streamtidy {
+
+Program::Program(ArrayRef<const UnitFacts *> Units, bool IsWhole) : IsWhole(IsWhole) {
+  collect(Units);
+  resolveCalls(Units);
+  sort();
+  passArgumentsDown();
+  passInspectionsUp();
+}
+
+void Program::collect(ArrayRef<const UnitFacts *> Units) {
+  std::set<Place> Instantiated;
+  for (const UnitFacts *Unit : Units)
+    for (const FunctionSummary &Summary : Unit->Functions)
+      if (!Summary.IsPattern)
+        Instantiated.insert(Summary.Origin);
+
+  for (const auto &[Index, Unit] : enumerate(Units)) {
+    for (const FunctionSummary &Summary : Unit->Functions) {
+      if (Summary.IsPattern && Instantiated.contains(Summary.Origin))
+        continue;
+      Definitions[Summary.Self].push_back(Functions.size());
+      DefinitionsByUnit[{Summary.Self, Index}] = Functions.size();
+      Functions.push_back({.Unit = unsigned(Index), .Summary = &Summary});
+    }
+    Polling.insert_range(Unit->Polling);
+    for (const auto &[Field, Kind] : Unit->Storage) {
+      StreamKind &Known = Storage.try_emplace(Field, Kind).first->second;
+      Known = either(Known, Kind);
+    }
+  }
+}
+
+/// A unit's own definition wins, so that programs which reuse a name stay apart.
+SmallVector<unsigned, 1> Program::definitionsOf(Key Callee, unsigned FromUnit) const {
+  if (const auto Own = DefinitionsByUnit.find({Callee, FromUnit}); Own != DefinitionsByUnit.end())
+    return {Own->second};
+  return Definitions.lookup(Callee);
+}
+
+void Program::resolveCalls(ArrayRef<const UnitFacts *> Units) {
+  DenseMap<Key, SmallSetVector<Key, 2>> Aliases;
+  for (const UnitFacts *Unit : Units)
+    for (const auto &[Alias, Target] : Unit->Aliases)
+      Aliases[Alias].insert(Target);
+
+  IntEqClasses Linked(Units.size());
+  for (Function &Caller : Functions)
+    for (const Event &Effect : Caller.Summary->Events) {
+      SmallVector<unsigned, 1> &Targets = Caller.Targets.emplace_back();
+      if (Effect.Kind == Event::Work || !Effect.Callee)
+        continue;
+      Targets = definitionsOf(Effect.Callee, Caller.Unit);
+      if (const auto Others = Aliases.find(Effect.Callee); Others != Aliases.end())
+        for (const Key Other : Others->second)
+          Targets.append(definitionsOf(Other, Caller.Unit));
+      for (const unsigned Target : Targets) {
+        Caller.Callees.push_back(&Functions[Target]);
+        Functions[Target].HasCallers = true;
+        Linked.join(Caller.Unit, Functions[Target].Unit);
+      }
+    }
+
+  Builds.resize(Units.size());
+  for (const auto &[Index, Unit] : enumerate(Units)) {
+    Build &Shared = Builds[Linked.findLeader(Index)];
+    (Unit->PerThread ? Shared.AnyPerThread : Shared.AnyLegacy) = true;
+    Shared.SharesMemory |= Unit->SharesMemory;
+  }
+  for (unsigned Index = 0; Index < Units.size(); ++Index)
+    Builds[Index] = Builds[Linked.findLeader(Index)];
+}
+
+void Program::sort() {
+  Function Root;
+  for (Function &Member : Functions)
+    Root.Callees.push_back(&Member);
+  for (auto Cycle = scc_begin(&Root); !Cycle.isAtEnd() && Cycle->front() != &Root; ++Cycle) {
+    Order.emplace_back();
+    for (Function *Member : *Cycle) {
+      Member->IsRecursive = Cycle.hasCycle();
+      Order.back().push_back(Member - Functions.data());
+    }
+  }
+}
+
+StreamKind Program::kindOf(const Function &In, StringRef Path) const {
+  if (Path == "::per-thread")
+    return StreamKind::Blocking;
+  const auto Stream =
+      find_if(In.Summary->Streams, [&](const StreamSummary &Held) { return Held.Path == Path; });
+  if (Stream == In.Summary->Streams.end())
+    return StreamKind::Unknown;
+  if (Stream->Kind)
+    return Path.starts_with("%") ? *Stream->Kind : either(*Stream->Kind, StreamKind::Unknown);
+  if (const auto Given = In.Arguments.find(Path.str()); Given != In.Arguments.end())
+    return hasUnseenCallers(In) ? either(Given->second, StreamKind::Unknown) : Given->second;
+  const StreamKind Stored = Storage.lookup_or(Stream->Storage, StreamKind::Unknown);
+  return IsWhole ? Stored : either(Stored, StreamKind::Unknown);
+}
+
+void Program::passArgumentsDown() {
+  const auto PassFrom = [&](const Function &Caller) {
+    bool Changed = false;
+    for (const auto &[Effect, Targets] : zip(Caller.Summary->Events, Caller.Targets))
+      for (const Binding &Given : Effect.Bindings) {
+        StreamKind Kind = kindOf(Caller, Given.To.Path);
+        // To pass a member is to vouch for it.
+        if (Kind == StreamKind::Doubtful && !Caller.Arguments.contains(Given.To.Path))
+          Kind = StreamKind::Unknown;
+        if (!Given.Exists)
+          Kind = StreamKind::Doubtful;
+        for (const unsigned Target : Targets) {
+          const auto [Known, IsNew] = Functions[Target].Arguments.try_emplace(Given.Root, Kind);
+          Changed |= IsNew || Known->second != either(Known->second, Kind);
+          Known->second = either(Known->second, Kind);
+        }
+      }
+    return Changed && Caller.IsRecursive;
+  };
+  for (const std::vector<unsigned> &Cycle : reverse(Order))
+    while (count_if(Cycle, [&](unsigned Index) { return PassFrom(Functions[Index]); }))
+      ;
+}
+
+void Program::passInspectionsUp() {
+  const auto PassTo = [&](Function &Caller) {
+    const size_t Before = Caller.Inspected.size();
+    Caller.Inspected.insert_range(Caller.Summary->Inspected);
+    for (const auto &[Effect, Targets] : zip(Caller.Summary->Events, Caller.Targets))
+      for (const Binding &Given : Effect.Bindings)
+        for (const unsigned Target : Targets)
+          if (Functions[Target].Inspected.contains(Given.Root))
+            Caller.Inspected.insert(Given.To.Path);
+    return Caller.IsRecursive && Caller.Inspected.size() != Before;
+  };
+  for (const std::vector<unsigned> &Cycle : Order)
+    while (count_if(Cycle, [&](unsigned Index) { return PassTo(Functions[Index]); }))
+      ;
+}
+
+} // namespace streamtidy

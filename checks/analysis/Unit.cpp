@@ -1,0 +1,133 @@
+#include "checks/analysis/Unit.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Index/USRGeneration.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace streamtidy {
+
+Unit::Unit(ASTContext &Context) : Context(Context) {
+  const SourceManager &Sources = sources();
+  const auto FilesDeclaring = [&](StringRef Name) {
+    SmallVector<FileID> Found;
+    for (const Decl *Result : Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
+      for (const Decl *Declaration : Result->redecls())
+        Found.push_back(Sources.getFileID(Sources.getExpansionLoc(Declaration->getLocation())));
+    llvm::erase(Found, Sources.getMainFileID());
+    return Found;
+  };
+  // A build may name the toolkit and the shim with -I, so Clang does not know them as libraries.
+  for (const StringRef Landmark : {"cudaError", "cudaError_enum"})
+    for (const FileID ID : FilesDeclaring(Landmark))
+      ToolkitFolder = llvm::sys::path::parent_path(file(ID).Path).str() + "/";
+  Files.clear();
+  for (const FileID ID : FilesDeclaring("onstream"))
+    file(ID).InShim = true;
+}
+
+Unit::File &Unit::file(FileID ID) const {
+  const auto [Entry, IsNew] = Files.try_emplace(ID);
+  File &Result = Entry->second;
+  if (IsNew)
+    if (const OptionalFileEntryRef Reference = sources().getFileEntryRefForID(ID)) {
+      Result.Path = sources().getFileManager().getCanonicalName(*Reference).str();
+      Result.InToolkit = !ToolkitFolder.empty() && Result.Path.starts_with(ToolkitFolder);
+    }
+  return Result;
+}
+
+bool Unit::isUsers(SourceLocation Location) const {
+  if (Location.isInvalid() || sources().isInSystemHeader(Location))
+    return false;
+  const File &Home = file(sources().getFileID(sources().getExpansionLoc(Location)));
+  return !Home.Path.empty() && !Home.InToolkit && !Home.InShim;
+}
+
+bool Unit::isToolkits(const Decl &Declaration) const {
+  return file(sources().getFileID(sources().getExpansionLoc(Declaration.getLocation()))).InToolkit;
+}
+
+bool Unit::isInHeader(SourceLocation Location) const {
+  return !sources().isWrittenInMainFile(sources().getExpansionLoc(Location));
+}
+
+Place Unit::place(SourceLocation Location) const {
+  const auto [ID, Offset] = sources().getDecomposedLoc(sources().getFileLoc(Location));
+  Place Result{file(ID).Path, Offset, sources().getLineNumber(ID, Offset),
+               sources().getColumnNumber(ID, Offset)};
+  const StringRef ByteOrderMark = "\xEF\xBB\xBF";
+  if (Result.Line == 1 && sources().getBufferData(ID).starts_with(ByteOrderMark))
+    Result.Column -= ByteOrderMark.size();
+  return Result;
+}
+
+Place Unit::spelling(SourceLocation Location) const {
+  return place(sources().getSpellingLoc(Location));
+}
+
+Key Unit::key(const Decl &Declaration) const {
+  const Decl *Canonical = Declaration.getCanonicalDecl();
+  if (const auto Known = Keys.find(Canonical); Known != Keys.end())
+    return Known->second;
+  SmallString<256> Name;
+  index::generateUSRForDecl(Canonical, Name);
+  // A USR holds only the last part of a file's path, and one macro may declare many things.
+  const auto *Named = dyn_cast<NamedDecl>(Canonical);
+  if (!Named || !Named->isExternallyVisible() || Canonical->getParentFunctionOrMethod()) {
+    const Place Where = place(Canonical->getLocation());
+    llvm::raw_svector_ostream(Name)
+        << Where.File << ':' << Where.Offset << ':' << spelling(Canonical->getLocation()).Offset;
+  }
+  return Keys[Canonical] = keyOf(Name);
+}
+
+Key keyOf(StringRef Text) {
+  // The top bit is dropped because DenseMap reserves the largest values.
+  return llvm::xxh3_64bits(Text) >> 1;
+}
+
+StringRef nameOf(const NamedDecl *Declaration) {
+  return Declaration && Declaration->getIdentifier() ? Declaration->getName() : "";
+}
+
+StringRef libraryOf(const Decl *Declaration) {
+  StringRef Outermost;
+  for (const DeclContext *Scope = Declaration ? Declaration->getDeclContext() : nullptr; Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Namespace->getName();
+  return Outermost;
+}
+
+bool isNamed(const NamedDecl *Declaration, StringRef Library, StringRef Name) {
+  return nameOf(Declaration) == Name && libraryOf(Declaration) == Library;
+}
+
+const CXXRecordDecl *classOf(QualType Type) {
+  if (Type.isNull())
+    return nullptr;
+  Type = Type.getNonReferenceType().getCanonicalType();
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl())
+    return Class;
+  if (const auto *Specialisation = Type->getAs<TemplateSpecializationType>())
+    if (const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+            Specialisation->getTemplateName().getAsTemplateDecl()))
+      return Template->getTemplatedDecl();
+  return nullptr;
+}
+
+const CXXRecordDecl *findClass(const CXXRecordDecl *Class, StringRef Library, StringRef Name) {
+  if (!Class || isNamed(Class, Library, Name))
+    return Class;
+  if (Class->hasDefinition() && !Class->isDependentContext())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (const CXXRecordDecl *Found = findClass(classOf(Base.getType()), Library, Name))
+        return Found;
+  return nullptr;
+}
+
+} // namespace streamtidy

@@ -1,0 +1,106 @@
+#include "checks/rewrite/Arguments.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace streamtidy {
+
+SourceLocation streamAnchor(const Operation &Does, const Body &In) {
+  if (!Does.Stream.Written || Does.Stream.To.Kind == Destination::Named)
+    return Does.Parts.Close;
+  // A null that a macro is given belongs to that one use of the macro.
+  const SourceManager &Sources = In.unit().sources();
+  SourceLocation Token = homeOf(Does.Stream.Written->getEndLoc(), Sources);
+  const FileID Callers = Sources.getFileID(homeOf(Does.Parts.Close, Sources));
+  while (Token.isMacroID() && Sources.getFileID(Token) != Callers)
+    Token = homeOf(Sources.getImmediateExpansionRange(Token).getEnd(), Sources);
+  return Token;
+}
+
+/// A default argument in words that mean the same at the call.
+static std::optional<std::string> spellDefault(const Call &Parts, unsigned Index,
+                                               const ASTContext &Context) {
+  const ParmVarDecl &Parameter = *Parts.Callee->getParamDecl(Index);
+  const Expr *Value = Index < Parts.Arguments.size() ? Parts.Arguments[Index]
+                      : Parameter.hasUninstantiatedDefaultArg()
+                          ? Parameter.getUninstantiatedDefaultArg()
+                          : Parameter.getDefaultArg();
+  const Expr *Plain = written(Value);
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Plain)) {
+    const ValueDecl &Constant = *Name->getDecl();
+    if (Constant.getAccess() == AS_private || Constant.getAccess() == AS_protected ||
+        Constant.isInAnonymousNamespace() || Constant.isTemplated())
+      return std::nullopt;
+    const auto *Enum = dyn_cast<EnumDecl>(Constant.getDeclContext());
+    return Enum && !Enum->isScoped() && Enum->getRedeclContext()->isTranslationUnit()
+               ? Constant.getNameAsString()
+               : Constant.getQualifiedNameAsString();
+  }
+  if (Value->isValueDependent())
+    return std::nullopt;
+  if (isa<FloatingLiteral, StringLiteral, CharacterLiteral, CXXBoolLiteralExpr>(Plain)) {
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    Plain->printPretty(Out, nullptr, Context.getPrintingPolicy());
+    return Text;
+  }
+  Expr::EvalResult Constant;
+  if (Value->getType()->isBuiltinType() && Value->EvaluateAsInt(Constant, Context))
+    return llvm::toString(Constant.Val.getInt(), 10);
+  if (Value->getType()->isPointerType() && Value->EvaluateAsRValue(Constant, Context) &&
+      Constant.Val.isLValue() && Constant.Val.isNullPointer())
+    return "nullptr";
+  return std::nullopt;
+}
+
+/// Whether a macro also uses the null that it is given for something other than a stream.
+static bool hasOtherUses(const Expr &Null, const Body &In) {
+  const SourceManager &Sources = In.unit().sources();
+  const auto Origin = [&](const Stmt *Node) { return Sources.getFileLoc(Node->getEndLoc()); };
+  const Expr *Literal = unwrapped(&Null);
+  const Stmt *Statement = In.statementOf(&Null);
+  return Literal->getEndLoc().isMacroID() && Statement &&
+         llvm::any_of(In.subtree(Statement), [&](const Stmt *Node) {
+           if (Node->getStmtClass() != Literal->getStmtClass() || Origin(Node) != Origin(Literal) ||
+               Sources.getSpellingLoc(Node->getEndLoc()) !=
+                   Sources.getSpellingLoc(Literal->getEndLoc()))
+             return false;
+           const auto *Conversion = dyn_cast<Expr>(In.parent(Node));
+           return !Call::of(In.writtenParent(Node)) &&
+                  !(Conversion && isStream(Conversion->getType()));
+         });
+}
+
+void setStreamArgument(Editor &Change, const Operation &Does, const Body &In, StringRef Stream) {
+  if (const Expr *Null = Does.Stream.Written) {
+    if (Does.Stream.Through)
+      Change.doubt("'" + Does.Stream.Through->getName() +
+                   "' holds the null stream and may be left unused; give it a stream instead");
+    if (hasOtherUses(*Null, In))
+      Change.withhold("the macro also uses this argument for something else");
+    return Change.replace(Null->getSourceRange(), Stream);
+  }
+  std::string Text;
+  for (unsigned Index = Does.Parts.writtenCount(); Index < Does.StreamIndex; ++Index) {
+    const std::optional<std::string> Default = spellDefault(Does.Parts, Index, In.context());
+    if (!Default)
+      return Change.withhold("write out the default of '" +
+                             Does.Parts.Callee->getParamDecl(Index)->getName() +
+                             "', then pass the stream");
+    Text += *Default + ", ";
+  }
+  if (Does.Parts.Close.isInvalid())
+    return Change.withhold("there is no argument list to add the stream to");
+  Change.appendArgument(Does.Parts, Text + Stream.str());
+}
+
+void callTwin(Editor &Change, const Call &Parts, StringRef Twin, StringRef Stream) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Parts.Name); Name && Name->hasExplicitTemplateArgs())
+    return Change.withhold("the call names its template arguments; leave them to be deduced");
+  Change.replace(Parts.Name->getSourceRange(), ("onstream::" + Twin).str());
+  Change.appendArgument(Parts, Stream);
+}
+
+} // namespace streamtidy

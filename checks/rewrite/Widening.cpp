@@ -1,0 +1,327 @@
+#include "checks/rewrite/Widening.h"
+
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace streamtidy {
+namespace {
+
+constexpr StringRef IndexType = "onstream::index_t";
+
+/// What becomes of a 32-bit variable's value at one use.
+struct Use {
+  enum Kinds : uint8_t {
+    Same,      ///< 64 bits give the same result.
+    Subscript, ///< The same, and it addresses memory.
+    Stored,    ///< The same, and it goes into `Receiver`.
+    Hashed,    ///< It is meant to wrap.
+    Typed,     ///< The result could depend on its type.
+    Pinned,    ///< The variable itself must keep its type.
+  };
+  Kinds Kind = Same;
+  const VarDecl *Receiver = nullptr;
+};
+
+Use classifyChange(const Expr *Mention, const Body &In) {
+  const Stmt *User = In.writtenParent(Mention);
+  const bool IsSigned = Mention->getType()->isSignedIntegerType();
+  bool IsPlain = false;
+  if (const auto *Step = dyn_cast<UnaryOperator>(User))
+    IsPlain = Step->isIncrementOp() || (IsSigned && Step->isDecrementOp());
+  if (const auto *Assignment = dyn_cast<BinaryOperator>(User))
+    IsPlain = Assignment->getOpcode() == BO_Assign || Assignment->getOpcode() == BO_AddAssign ||
+              Assignment->getOpcode() == BO_DivAssign || Assignment->getOpcode() == BO_ShrAssign ||
+              (IsSigned && (Assignment->getOpcode() == BO_SubAssign ||
+                            Assignment->getOpcode() == BO_MulAssign));
+  const Stmt *Consumer = In.writtenParent(User);
+  const auto *Sequence = dyn_cast_or_null<BinaryOperator>(Consumer);
+  const bool IsDiscarded = !isa_and_nonnull<Expr>(Consumer) || (Sequence && Sequence->isCommaOp());
+  return {IsPlain && (IsDiscarded || isa<ArraySubscriptExpr>(Consumer)) ? Use::Same : Use::Pinned};
+}
+
+/// Follows a value up through arithmetic. Unsigned products and differences may wrap in a correct
+/// program, which only truncating back to 32 bits, or addressing memory, leaves unseen.
+Use classify(const DeclRefExpr *Mention, Indices &Facts) {
+  const Body &In = Facts.body();
+  if (In.mayModify(Mention))
+    return classifyChange(Mention, In);
+  if (isa<LambdaExpr>(In.writtenParent(Mention)))
+    return {Use::Same};
+  const Stmt *First = In.parent(Mention);
+  while (isa<ParenExpr>(First))
+    First = In.parent(First);
+  if (isa<UnaryExprOrTypeTraitExpr, AsmStmt>(First) ||
+      (isa<UnaryOperator>(First) && cast<UnaryOperator>(First)->getOpcode() == UO_AddrOf) ||
+      (In.initialisedBy(Mention) && In.initialisedBy(Mention)->getType()->isReferenceType()))
+    return {Use::Pinned};
+
+  bool MayHaveWrapped = false;
+  bool MayBeNegative = false;
+  const Expr *Value = Mention;
+  for (;; Value = cast<Expr>(In.writtenParent(Value))) {
+    const auto *Operator = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Value));
+    if (!Operator || !Facts.isNarrow(Operator->getType()) || Operator->isAssignmentOp() ||
+        Operator->isComparisonOp() || Operator->isCommaOp())
+      break;
+    if (Facts.isHash(Operator))
+      return {Use::Hashed};
+    const bool IsUnsigned = Operator->getType()->isUnsignedIntegerType();
+    const auto IsNegative = [&](const Expr *Part) {
+      return Facts.ranges().exact(written(Part)).Low < 0;
+    };
+    const Expr *Other =
+        In.contains(Operator->getLHS(), Value) ? Operator->getRHS() : Operator->getLHS();
+    const BinaryOperatorKind Kind = Operator->getOpcode();
+    if (Kind == BO_Add || Kind == BO_Sub || Kind == BO_Mul) {
+      // An unsigned operand that has wrapped below zero would no longer wrap back.
+      if (const BinaryOperator *Inner = asArithmetic(written(Other));
+          IsUnsigned && Inner && Inner->getType()->isUnsignedIntegerType() &&
+          llvm::any_of(In.subtree(Inner), [&](const Stmt *Part) {
+            return asArithmetic(Part) && asArithmetic(Part)->getOpcode() == BO_Sub;
+          }))
+        return {Use::Typed};
+      const Range Factor = Facts.ranges().of(Other);
+      MayHaveWrapped |= IsUnsigned && Kind == BO_Mul && Factor.Low != Factor.High;
+      MayBeNegative |= IsUnsigned && (Kind == BO_Sub ? IsNegative(Operator) : Factor.High < 0);
+    } else if (Kind == BO_Shl) {
+      return {IsUnsigned ? Use::Hashed : Use::Typed};
+    } else if (MayHaveWrapped || MayBeNegative || Kind == BO_Or ||
+               (Kind == BO_And && IsUnsigned && Facts.ranges().of(Other).High > INT32_MAX) ||
+               (IsUnsigned && IsNegative(Value))) {
+      return {MayHaveWrapped ? Use::Hashed : Use::Typed};
+    }
+  }
+
+  const Stmt *User = In.writtenParent(Value);
+  const auto *Operator = dyn_cast_or_null<BinaryOperator>(User);
+  if (isa_and_nonnull<ArraySubscriptExpr>(User) ||
+      (Operator && Operator->getType()->isPointerType()))
+    return {MayBeNegative ? Use::Same : Use::Subscript};
+  if (const VarDecl *Receiver = Facts.receiverOf(Value);
+      Receiver && Facts.isNarrow(Receiver->getType())) {
+    if (Receiver->getType()->getContainedAutoType() && Receiver->getInit() &&
+        In.contains(Receiver->getInit(), Value))
+      return {Use::Typed, MayBeNegative ? nullptr : Receiver};
+    return {Use::Stored, MayBeNegative ? nullptr : Receiver};
+  }
+  if (Operator && Operator->getOpcode() == BO_Assign && Facts.isNarrow(Operator->getType()))
+    return {Use::Same};
+  if (MayHaveWrapped || MayBeNegative)
+    return {MayHaveWrapped && !(Operator && Operator->isComparisonOp()) ? Use::Hashed : Use::Typed};
+  if (Operator && Operator->isComparisonOp()) {
+    // An `int` below zero is huge beside an `unsigned`, but not once it has 64 bits.
+    const bool IsMixed = Operator->getLHS()->getType()->isUnsignedIntegerType() &&
+                         Facts.isNarrow(Operator->getLHS()->getType());
+    const Expr *Other =
+        In.contains(Operator->getLHS(), Value) ? Operator->getRHS() : Operator->getLHS();
+    return {IsMixed &&
+                    (Facts.ranges().of(Value).Low < 0 || Facts.ranges().of(written(Other)).High < 0)
+                ? Use::Typed
+                : Use::Same};
+  }
+  if (Facts.isHash(Operator))
+    return {Use::Hashed};
+  const auto *Cast = dyn_cast_or_null<ExplicitCastExpr>(User);
+  const auto *Subscript = dyn_cast_or_null<CXXOperatorCallExpr>(User);
+  const bool IsConverted =
+      (Operator && !Operator->getType()->isDependentType()) ||
+      (Cast && Cast->getType()->isBuiltinType()) ||
+      (In.initialisedBy(Value) && In.initialisedBy(Value)->getType()->isBuiltinType() &&
+       !In.initialisedBy(Value)->getType()->getContainedAutoType()) ||
+      isa_and_nonnull<IfStmt, WhileStmt, ForStmt>(User) ||
+      (Subscript && Subscript->getOperator() == OO_Subscript &&
+       Facts.isWide(Subscript->getArg(1)->getType()));
+  return {IsConverted ? Use::Same : Use::Typed};
+}
+
+bool canWiden(const VarDecl *Variable, Indices &Facts) {
+  const Body &In = Facts.body();
+  return Facts.isNarrowLocal(Variable) && Variable->getTypeSpecStartLoc().isFileID() &&
+         (In.declaration(Variable)->isSingleDecl() ||
+          isa<CompoundStmt>(In.parent(In.declaration(Variable)))) &&
+         llvm::none_of(In.uses(Variable), [&](const DeclRefExpr *Mention) {
+           return classify(Mention, Facts).Kind == Use::Pinned;
+         });
+}
+
+class Widener {
+public:
+  Widener(Editor &Change, const Variables &Wide, Indices &Facts)
+      : Change(Change), Wide(Wide), Facts(Facts), In(Facts.body()) {
+    Change.include("index");
+  }
+
+  /// Returns whether the value now has 64 bits.
+  bool widen(const Expr *Whole, bool KeepsSign) {
+    const Expr *Value = written(Whole);
+    if (!Facts.isNarrow(Value->getType()))
+      return Facts.isWide(Value->getType());
+    if (const auto *Mention = dyn_cast<DeclRefExpr>(Value))
+      return Wide.contains(variableOf(Value)) && !keepsOldType(Mention);
+    if (const StringRef Helper = helperFor(Value); !Helper.empty()) {
+      Change.replace(Value->getSourceRange(), ("onstream::" + Helper + "()").str());
+      return true;
+    }
+    const BinaryOperator *Operator = asArithmetic(Value);
+    if (!Operator)
+      return false;
+
+    const bool Divides = Operator->getOpcode() == BO_Div || Operator->getOpcode() == BO_Shr;
+    const Range Exact = Facts.ranges().exact(Operator);
+    const bool IsUnsigned = Operator->getType()->isUnsignedIntegerType();
+    if (IsUnsigned && Operator->getOpcode() == BO_Sub && Exact.Low < 0 && !KeepsSign)
+      Change.doubt("a difference that is below zero would no longer wrap to a large number");
+    const bool Left = widen(Operator->getLHS(), KeepsSign && !Divides);
+    const bool Right = !Operator->isShiftOp() && widen(Operator->getRHS(), KeepsSign && !Divides);
+    if (Left || Right)
+      return true;
+    if (Divides || Exact.isWithin(Range::of(Operator->getType(), In.context())) ||
+        (!IsUnsigned && Operator->isAdditiveOp()))
+      return false;
+    cast(Operator->getLHS(), "static_cast<" + IndexType + ">");
+    return true;
+  }
+
+  void widen(const VarDecl &Variable) {
+    const Indices::Definitions Defined = Facts.definitionsOf(Variable);
+    for (const Expr *Value : llvm::concat<const Expr *const>(Defined.Values, Defined.Steps)) {
+      const bool IsSigned = Variable.getType()->isSignedIntegerType();
+      const bool IsWide = widen(Value, IsSigned);
+      const Range Stored = Facts.ranges().exact(written(Value));
+      // The old variable cut what it was given to its own type.
+      if (!Facts.isNarrow(written(Value)->getType()) && !written(Value)->getType()->isIntegerType())
+        Change.withhold("'" + Variable.getName() + "' is given a value that is not an integer");
+      else if (!IsSigned && !IsWide && Stored.High < 0)
+        Change.withhold("'" + Variable.getName() + "' is given a negative value, which it wraps");
+      else if (Facts.isWide(written(Value)->getType()) && !Facts.comesFrom(Value, Indices::FromAny))
+        Change.doubt("'" + Variable.getName() + "' also cuts a 64-bit value short");
+    }
+    if (!In.declaration(&Variable)->isSingleDecl())
+      splitDeclaration(*In.declaration(&Variable));
+    else
+      Change.replace(typeOf(Variable), IndexType);
+    for (const DeclRefExpr *Mention : In.uses(&Variable))
+      keepMeaning(Mention);
+  }
+
+private:
+  static SourceRange typeOf(const VarDecl &Variable) {
+    return Variable.getTypeSourceInfo()->getTypeLoc().getSourceRange();
+  }
+
+  void cast(const Expr *Value, const Twine &Cast) {
+    const bool HasParentheses = isa<ParenExpr>(Value->IgnoreImpCasts());
+    Change.wrap(Value->getSourceRange(), (Cast + (HasParentheses ? "" : "(")).str(),
+                HasParentheses ? "" : ")");
+  }
+
+  bool keepsOldType(const DeclRefExpr *Mention) {
+    const Use Kind = classify(Mention, Facts);
+    return Kind.Kind == Use::Hashed || (Kind.Kind == Use::Typed && !Wide.contains(Kind.Receiver));
+  }
+
+  void keepMeaning(const DeclRefExpr *Mention) {
+    const Use::Kinds Kind = classify(Mention, Facts).Kind;
+    if (Kind == Use::Pinned)
+      return Change.withhold(
+          "the type of '" + Mention->getDecl()->getName() +
+          "' matters where its address is taken or it is changed; widen it by hand");
+    if (!keepsOldType(Mention))
+      return;
+    if (const auto *User = dyn_cast<Expr>(In.writtenParent(Mention));
+        User && User->isTypeDependent())
+      Change.doubt("no instantiation shows how '" + Mention->getDecl()->getName() + "' is used");
+    if (Kind == Use::Typed)
+      Change.include("narrow");
+    cast(Mention, (Kind == Use::Typed ? "onstream::narrow<" : "static_cast<") +
+                      spellNarrow(Mention->getType()) + ">");
+  }
+
+  /// Starts a new declaration wherever the next variable is to have the other type.
+  void splitDeclaration(const DeclStmt &Statement) {
+    const auto Parts = llvm::to_vector(Statement.decls());
+    const auto IsWide = [&](const Decl *Part) { return Wide.contains(dyn_cast<VarDecl>(Part)); };
+    const auto *First = dyn_cast<VarDecl>(Parts.front());
+    if (First && llvm::all_of(Parts, IsWide))
+      return Change.replace(typeOf(*First), IndexType);
+    if (!First || !First->getType()->isBuiltinType() || !isa<CompoundStmt>(In.parent(&Statement)) ||
+        Statement.getBeginLoc().isMacroID())
+      return Change.withhold("other variables share the declaration; give this one its own");
+
+    const std::string Qualifier = First->getType().isConstQualified() ? "const " : "";
+    const SourceManager &Sources = In.unit().sources();
+    if (IsWide(First))
+      Change.replace(typeOf(*First), IndexType);
+    for (const auto &[Before, Next] : llvm::zip(Parts, llvm::drop_begin(Parts))) {
+      const std::optional<Token> Comma =
+          Lexer::findNextToken(Sources.getExpansionRange(Before->getEndLoc()).getEnd(), Sources,
+                               In.context().getLangOpts());
+      if (!Comma || Comma->isNot(tok::comma))
+        return Change.withhold("other variables share the declaration; give this one its own");
+      if (IsWide(Before) != IsWide(Next))
+        Change.replace(Comma->getLocation(),
+                       "; " + Qualifier +
+                           (IsWide(Next) ? IndexType.str()
+                                         : First->getType().getUnqualifiedType().getAsString()) +
+                           (*Sources.getCharacterData(Comma->getEndLoc()) > ' ' ? " " : ""));
+    }
+  }
+
+  Editor &Change;
+  const Variables &Wide;
+  Indices &Facts;
+  const Body &In;
+};
+
+} // namespace
+
+StringRef spellNarrow(QualType Type) { return Type->isSignedIntegerType() ? "int" : "unsigned"; }
+
+Variables widenedWith(const VarDecl &Variable, Indices &Facts) {
+  const Body &In = Facts.body();
+  const auto MayWrap = [&](const VarDecl &Source) {
+    return llvm::any_of(Facts.definitionsOf(Source).Values, [&](const Expr *Value) {
+      return Facts.wraps(Value) || (Facts.comesFrom(Value, Indices::FromGrid) &&
+                                    Facts.ranges().of(Value).High >= INT32_MAX);
+    });
+  };
+  const auto Addresses = [&](const VarDecl &Derived) {
+    return llvm::any_of(In.uses(&Derived), [&](const DeclRefExpr *Mention) {
+      return classify(Mention, Facts).Kind == Use::Subscript;
+    });
+  };
+
+  Variables Wide;
+  Wide.insert(&Variable);
+  if (isa<ForStmt>(In.parent(In.declaration(&Variable))))
+    for (const Decl *Sibling : In.declaration(&Variable)->decls())
+      if (Facts.isNarrowLocal(dyn_cast<VarDecl>(Sibling)))
+        Wide.insert(llvm::cast<VarDecl>(Sibling));
+  for (size_t Next = 0; Next < Wide.size(); ++Next) {
+    const Indices::Definitions Defined = Facts.definitionsOf(*Wide[Next]);
+    for (const Expr *Value : llvm::concat<const Expr *const>(Defined.Values, Defined.Steps))
+      for (const VarDecl *Source : Facts.variablesIn(Value))
+        if (canWiden(Source, Facts) && MayWrap(*Source))
+          Wide.insert(Source);
+    for (const DeclRefExpr *Mention : In.uses(Wide[Next]))
+      if (const VarDecl *Derived = classify(Mention, Facts).Receiver;
+          canWiden(Derived, Facts) && MayWrap(*Derived) && Addresses(*Derived))
+        Wide.insert(Derived);
+  }
+  return Wide;
+}
+
+void widenVariables(Editor &Change, const Variables &Wide, Indices &Facts) {
+  Widener Edits(Change, Wide, Facts);
+  for (const VarDecl *Variable : Wide)
+    Edits.widen(*Variable);
+}
+
+void widenValue(Editor &Change, const Expr *Value, QualType Target, Indices &Facts) {
+  const Variables None;
+  Widener(Change, None, Facts)
+      .widen(Value, Facts.isNarrow(Target) && Target->isSignedIntegerType());
+}
+
+} // namespace streamtidy
