@@ -14,15 +14,20 @@ namespace streamtidy::tool {
 namespace {
 
 void printDiffs(const Drafts &Edited, Sources &Files) {
+  // A patch parts hard links, so each needs its own.
+  std::map<StringRef, StringRef> NewTexts;
+  for (const auto &[Path, Text] : Edited)
+    for (const std::string &Link : Files.read(Path)->Links)
+      NewTexts[Link] = Text;
+
   // `git apply` refuses paths that climb out of the working directory.
   const std::string Here = currentDirectory();
   StringRef Root = Here;
-  for (const auto &[Path, Text] : Edited)
+  for (const auto &[Path, Text] : NewTexts)
     while (!isWithin(Path, Root))
       Root = sys::path::parent_path(Root);
-  for (const auto &[Path, Text] : Edited)
-    printDiff(StringRef(Path).drop_front(Root.size()).ltrim('/'), Files.text(Path, {}), Text,
-              outs());
+  for (const auto &[Path, Text] : NewTexts)
+    printDiff(Path.drop_front(Root.size()).ltrim('/'), Files.text(Path, {}), Text, outs());
   if (Root != Here)
     errs() << "Apply the diff in " << printable(Root) << ".\n";
 }

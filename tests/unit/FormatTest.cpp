@@ -7,7 +7,8 @@ namespace {
 /// Replaces the `@` of `Source`, and formats by `Style`.
 std::string edited(llvm::StringRef Style, llvm::StringRef Source, const std::string &Text) {
   const Scratch Folder;
-  Folder.write(".clang-format", Style);
+  if (!Style.empty())
+    Folder.write(".clang-format", Style);
   const Edit Change{Folder.path("k.cu"), static_cast<unsigned>(Source.find('@')), 1, Text};
   const std::string Result = applyEdits(Source, Change);
   llvm::Expected<FileEdits> Formatting = formatEditedLines(Change.File, Result, Change);
@@ -18,6 +19,8 @@ TEST(Format, TouchesEditedLinesAlone) {
   EXPECT_EQ(edited("{}", "void f( ) {  \n\n\n\n  g( 1,@ );\n  h( 2 );\n}\n", "s"),
             "void f( ) {  \n\n\n\n  g(1, s);\n  h( 2 );\n}\n");
 }
+
+TEST(Format, NeedsTheProjectToHaveAStyle) { EXPECT_EQ(edited("", "g( 1,@ );", "s"), "g( 1,s );"); }
 
 TEST(Format, SortsNoIncludes) {
   EXPECT_EQ(edited("{}", "#include <z>\n@int  x;\n", "#include <a>\n"),
@@ -33,8 +36,8 @@ TEST(Format, BreaksLinesWithTheFilesOwnLineEnds) {
 TEST(Format, KeepsChevronsAsTheyAre) {
   EXPECT_EQ(edited("{Standard: c++03}", "void f() {\n  k<<<1,1@>>>();\n}\n", ",0,s"),
             "void f() {\n  k<<<1, 1, 0, s>>>();\n}\n");
-  EXPECT_EQ(edited("{}", "void f() {\n  k<< <1,1@>> >();\n}\n", ",0,s"),
-            "void f() {\n  k<< <1, 1, 0, s>> >();\n}\n");
+  EXPECT_EQ(edited("{}", "void f() {\n  k << <1,1@ >> > ();\n}\n", ",0,s"),
+            "void f() {\n  k << <1, 1, 0, s >> > ();\n}\n");
 }
 
 TEST(Format, ChangesNoToken) {

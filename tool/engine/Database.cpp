@@ -34,14 +34,15 @@ bool fromJSON(const json::Value &Value, Entry &Result, json::Path Path) {
   return true;
 }
 
-/// bear also records the programs that a compiler starts.
+/// bear also records the programs that a compiler starts, and what they read.
 bool isCompilersOwnStep(const Entry &Step) {
   return is_contained(Step.Command, "-cc1") ||
          (is_contained(Step.Command, "-D__NVCC__") &&
-          is_contained(Step.Command, "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1")) ||
-         StringRef(Step.File).contains(".cudafe1.") ||
-         sys::path::filename(Step.File).starts_with("tmpxft_") ||
-         StringRef(Step.File).ends_with("/crt/link.stub");
+          is_contained(Step.Command, "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1"));
+}
+
+bool isCompilersOwnFile(StringRef File) {
+  return File.contains(".cudafe1.") || sys::path::filename(File).starts_with("tmpxft_");
 }
 
 bool isCFamily(const Entry &Step) {
@@ -69,14 +70,23 @@ Expected<Database> loadDatabase(StringRef Build) {
     return createFileError(
         Result.Path, createStringError("not a compile database: " + toString(Entries.takeError())));
 
+  std::set<std::string> Commanded;
   for (Entry &Step : *Entries) {
     Step.Directory = absolutePath(Step.Directory, sys::path::parent_path(Result.Path));
     Step.File = absolutePath(Step.File, Step.Directory);
+    if (!isCompilersOwnStep(Step))
+      Commanded.insert(Step.File);
   }
   sort(*Entries);
   for (const Entry &Step : *Entries) {
-    if (!isCFamily(Step) || isCompilersOwnStep(Step))
+    if (!isCFamily(Step) || isCompilersOwnFile(Step.File))
       continue;
+    if (isCompilersOwnStep(Step)) {
+      if (!Commanded.contains(Step.File))
+        Result.Unreadable.push_back({realPath(Step.File), "the database has the inner steps of its "
+                                                          "compiler, but not the command itself"});
+      continue;
+    }
     Expected<Compilation> Unit = readCommand(Step.Command, Step.Directory, Step.File);
     if (!Unit)
       Result.Unreadable.push_back({realPath(Step.File), toString(Unit.takeError())});

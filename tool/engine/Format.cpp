@@ -51,6 +51,12 @@ bool isBetweenChevrons(StringRef Text, const Edit &Change) {
          Text.substr(Change.Offset + Change.Length).starts_with(Before);
 }
 
+/// The formatter sees `<<<` where the file has `<< <`, so its advice there does not fit.
+bool precedesSpacedChevrons(StringRef Text, StringRef Readable, const Edit &Change) {
+  const size_t End = Change.Offset + Change.Length;
+  return Text.substr(End, 3) != Readable.substr(End, 3);
+}
+
 } // namespace
 
 Expected<FileEdits> formatEditedLines(StringRef File, StringRef Text, ArrayRef<Edit> Applied) {
@@ -76,7 +82,8 @@ Expected<FileEdits> formatEditedLines(StringRef File, StringRef Text, ArrayRef<E
     const auto Holds = [&](tooling::Range Range) {
       return Range.contains({Change.Offset, Change.Length});
     };
-    if (llvm::any_of(Lines, Holds) && !isBetweenChevrons(Text, Change))
+    if (llvm::any_of(Lines, Holds) && !isBetweenChevrons(Text, Change) &&
+        !precedesSpacedChevrons(Text, Readable, Change))
       Edits.push_back(std::move(Change));
   }
   return Edits;

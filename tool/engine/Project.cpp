@@ -42,11 +42,9 @@ public:
     if (Error Failed = findStrays())
       return Failed;
 
-    // Headers come last: most are seen through the sources that include them.
+    // Included files come last: most are seen through the sources that include them.
     std::vector<Compilation> Commands = listedUnits();
-    for (const std::string &File : Strays)
-      if (languageOf(File) && !Includers.contains(File))
-        Commands.push_back(inferCommand(File));
+    append_range(Commands, straySources());
     if (Error Failed = add(std::move(Commands)))
       return Failed;
     erase_if(Result.Unlisted,
@@ -140,6 +138,17 @@ private:
       if (Wants(Entry.File))
         Result.Unreadable.push_back(Entry);
     Result.IsComplete = Commands.size() == Listed.Units.size() && Listed.Unreadable.empty();
+    return Commands;
+  }
+
+  /// Those that no other source includes, as a main.cu may include a kernels.cu.
+  std::vector<Compilation> straySources() {
+    std::vector<Compilation> Commands;
+    std::set<std::string> Included;
+    for (const std::string &File : Strays)
+      if (languageOf(File) && !Includers.contains(File))
+        Included.merge(likelyHeaders(Commands.emplace_back(inferCommand(File)), Result.Files));
+    erase_if(Commands, [&](const Compilation &Command) { return Included.contains(Command.File); });
     return Commands;
   }
 

@@ -85,6 +85,7 @@ ErrorOr<const SourceFile &> Sources::read(StringRef Path) {
         return Buffer.getError();
       Files[Id] = {Real, (*Buffer)->getBuffer().str()};
     }
+    Files[Id].Links.insert(Real);
     Found = &Files[Id];
   }
   return *(ByName[Path] = Found);

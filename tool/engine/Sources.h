@@ -7,6 +7,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 namespace llvm::vfs {
@@ -18,6 +19,7 @@ namespace streamtidy::tool {
 struct SourceFile {
   std::string Path; ///< Real. Of several hard links, the one that was read first.
   std::string Text;
+  std::set<std::string> Links; ///< Every real path that it was read by.
 };
 
 /// Text that is not yet on disk, by `SourceFile::Path`.

@@ -49,6 +49,9 @@ void addCudaPass(const Compilation &Unit, StringRef Toolkit, std::optional<unsig
   // It decides what a launch calls, and the driver leaves it out along with the device library.
   if (Architecture)
     append_values(Words, "-Xclang", "-target-sdk-version=" + toolkitVersion(Toolkit).getAsString());
+  // nvcc defines it in every pass. Clang has no OpenMP in a device pass.
+  if (Architecture && is_contained(Unit.Flags, "-fopenmp"))
+    Words.emplace_back("-D_OPENMP=201511");
   if (Architecture && Unit.ArchitectureSuffix)
     Words.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + utostr(*Architecture));
   if (Architecture && Unit.ArchitectureSuffix == 'a')
