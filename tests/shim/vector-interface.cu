@@ -53,8 +53,7 @@ public:
   }
 
   template <class Vector> void list(const Vector &vector) {
-    const thrust::host_vector<typename Vector::value_type> copied = vector;
-    for (const auto &item : copied)
+    for (const auto &item : thrust::host_vector<typename Vector::value_type>(vector))
       text_ << item << ' ';
     text_ << "in " << vector.size() << '\n';
   }
@@ -183,6 +182,7 @@ template <template <class> class Vector> void convert(transcript &log) {
   const int *const address = assigned.data();
   assigned = vector;
   theirs<int> device = vector;
+  device = vector;
   log.list(direct);
   log.list(widened);
   log.list(assigned);

@@ -40,7 +40,8 @@ inline stream_ref current() noexcept { return detail::current_or(ONSTREAM_UNIT_S
 
 /// Whether the calling unit was built with a per-thread default stream.
 inline bool per_thread_default_enabled() noexcept {
-  return ONSTREAM_UNIT_STREAM != cudaStreamLegacy;
+  cudaStream_t unit_stream = ONSTREAM_UNIT_STREAM;
+  return unit_stream == cudaStreamPerThread;
 }
 
 } // namespace ONSTREAM_UNIT

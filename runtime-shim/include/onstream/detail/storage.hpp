@@ -37,12 +37,14 @@ protected:
   /// Waits for the whole device, as cudaFree does, and touches none of the user's streams.
   template <class Destroy> void release_when_idle(Destroy destroy) {
     const device_scope on_owner{owner_};
-    throw_on_error(cudaDeviceSynchronize());
     if (std::is_null_pointer_v<Destroy> && resource_.is_pool()) {
+      throw_on_error(cudaDeviceSynchronize());
       throw_on_error(cudaFree(memory_));
       return;
     }
+    // compute-sanitizer credits the wait only to streams that exist by then.
     const stream_ref queue = shared_stream(owner_);
+    throw_on_error(cudaDeviceSynchronize());
     release_on(queue, destroy);
     queue.sync();
   }

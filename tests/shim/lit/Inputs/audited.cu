@@ -30,8 +30,9 @@ void stray(int *cells) {
   cudaStreamSynchronize(nullptr);                           // reports: 1 cudaStreamSynchronize
   cuMemsetD32(reinterpret_cast<CUdeviceptr>(cells), 0, 1);  // reports: 1 cuMemsetD32
   onstream::memset(cells, 0, 4, cudaStreamPerThread);       // reports: 1 cudaMemsetAsync
-  thrust::fill_n(thrust::device, cells, 4,
-                 1); // reports: 1 cudaLaunchKernel, 1 cudaStreamSynchronize
+
+  const thrust::device_ptr<int> first{cells};
+  thrust::fill_n(first, 4, 1); // reports: 1 cudaLaunchKernel, 1 cudaStreamSynchronize
   cudaDeviceSynchronize();
 }
 
