@@ -22,6 +22,12 @@ TEST(Format, TouchesEditedLinesAlone) {
 
 TEST(Format, NeedsTheProjectToHaveAStyle) { EXPECT_EQ(edited("", "g( 1,@ );", "s"), "g( 1,s );"); }
 
+TEST(Format, RealignsTheRestOfAnEditedCall) {
+  EXPECT_EQ(edited("{ColumnLimit: 24}",
+                   "void f() {\n  @(first_one,\n    second_one);\n  h( );\n}\n", "longer"),
+            "void f() {\n  longer(first_one,\n         second_one);\n  h( );\n}\n");
+}
+
 TEST(Format, SortsNoIncludes) {
   EXPECT_EQ(edited("{}", "#include <z>\n@int  x;\n", "#include <a>\n"),
             "#include <z>\n#include <a>\nint  x;\n");

@@ -9,6 +9,26 @@ using namespace clang;
 namespace streamtidy::tool {
 namespace {
 
+/// The arguments of a call are aligned with each other, so its lines are formatted together.
+bool continuesCall(StringRef Text, size_t LineEnd) {
+  const StringRef Line = Text.take_front(LineEnd).rtrim(" \t\r");
+  return Line.ends_with(",") || Line.ends_with("(");
+}
+
+size_t startOfLines(StringRef Text, size_t Offset) {
+  size_t Break = Text.rfind('\n', Offset);
+  while (Break != StringRef::npos && continuesCall(Text, Break))
+    Break = Text.rfind('\n', Break);
+  return Break + 1;
+}
+
+size_t endOfLines(StringRef Text, size_t Offset) {
+  size_t Break = Text.find('\n', Offset);
+  while (Break != StringRef::npos && continuesCall(Text, Break))
+    Break = Text.find('\n', Break + 1);
+  return std::max(Offset, Text.take_front(Break).rtrim('\r').size());
+}
+
 /// The edited lines, without their last line end. Neighbours form one range.
 std::vector<tooling::Range> editedLines(StringRef Text, ArrayRef<Edit> Applied) {
   std::vector<tooling::Range> Lines;
@@ -19,8 +39,8 @@ std::vector<tooling::Range> editedLines(StringRef Text, ArrayRef<Edit> Applied) 
     // Line ends at the rim of an insertion belong to the lines around it.
     const StringRef Body = StringRef(Change.Text).rtrim(" \t").rtrim("\r\n");
     const size_t Skipped = Body.size() - Body.ltrim("\r\n").size();
-    size_t Begin = Text.rfind('\n', Start + Skipped) + 1;
-    const size_t End = std::min(Text.find_first_of("\r\n", Start + Body.size()), Text.size());
+    size_t Begin = startOfLines(Text, Start + Skipped);
+    const size_t End = endOfLines(Text, Start + Body.size());
     if (!Lines.empty() && Begin <= Lines.back().getOffset() + Lines.back().getLength() + 2) {
       Begin = Lines.back().getOffset();
       Lines.pop_back();

@@ -1,5 +1,6 @@
 #include "tool/engine/Planning.h"
 
+#include "tool/engine/Includers.h"
 #include "tool/nvcc/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -33,8 +34,11 @@ Plan planFor(Project &Subject, const Revision &State, std::set<Note> Rejected) {
       for (const SourceFile *File : Result.Inputs)
         FailedReader.try_emplace(File->Path, Input.Command.File);
   }
-  for (const Failure &Entry : Subject.Unreadable)
+  for (const Failure &Entry : Subject.Unreadable) {
     FailedReader.try_emplace(Subject.Files.identify(Entry.File), Entry.File);
+    for (const std::string &Header : likelyHeaders({.File = Entry.File}, Subject.Files))
+      FailedReader.try_emplace(Subject.Files.identify(Header), Entry.File);
+  }
 
   PlanOptions Options{
       .WholeProject = Subject.IsComplete && none_of(State.Units, std::mem_fn(&Parsed::failed)),
