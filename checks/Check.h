@@ -14,6 +14,7 @@ public:
   /// Any code, on the host or the device.
   virtual void inspectBody(const Body &) {}
   virtual void inspectHost(const HostFunction &) {}
+  virtual void finishUnit() {}
 
 protected:
   Reporter Out;

@@ -4,7 +4,9 @@
 #include "checks/DeviceVectorCheck.h"
 #include "checks/IndexNarrowingCheck.h"
 #include "checks/IndexOverflowCheck.h"
+#include "checks/LaunchDimensionsCheck.h"
 #include "checks/LibraryStreamCheck.h"
+#include "checks/StreamHazardCheck.h"
 #include "checks/ThrustPolicyCheck.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -29,7 +31,9 @@ const Registration Registry[] = {
     {"cuda-device-vector", make<DeviceVectorCheck>},
     {"cuda-index-overflow", make<IndexOverflowCheck>},
     {"cuda-index-narrowing", make<IndexNarrowingCheck>},
+    {"cuda-launch-dimensions", make<LaunchDimensionsCheck>},
     {"cuda-library-stream", make<LibraryStreamCheck>},
+    {"cuda-stream-hazard", make<StreamHazardCheck>},
 };
 
 /// The macro that selects per-thread mode renames the toolkit's functions.
@@ -48,21 +52,24 @@ ArrayRef<StringRef> checkNames() {
 }
 
 std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
-                                             const tidy::ClangTidyOptions &Options) {
+                                             const tidy::ClangTidyOptions &Tidy) {
   auto Summary = std::make_shared<UnitSummary>();
   Summary->Facts.PerThread = isPerThread(Context);
-  const Unit Home(Context);
+  // The front ends have reported any fault in the options.
+  const Unit Home(Context, llvm::expectedToOptional(Options::read(Tidy)).value_or(Options()));
+  markStreamTypes(Home);
   IncludePoints Includes(Home);
 
   // Checks that are off still run: their sites are members of the groups of the others.
   std::vector<std::unique_ptr<Check>> Checks;
   for (const Registration &Entry : Registry) {
-    Checks.push_back(Entry.Make(Reporter(Entry.Name, *Summary, Includes, Home, Options)));
+    Checks.push_back(Entry.Make(Reporter(Entry.Name, *Summary, Includes, Home, Tidy)));
     Checks.back()->inspectUnit();
   }
 
   std::map<const Body *, HostFunction> Functions;
-  for (const Body &Code : Body::collect(Home)) {
+  const std::deque<Body> Bodies = Body::collect(Home);
+  for (const Body &Code : Bodies) {
     if (!Code.outer())
       Functions.clear();
     for (const std::unique_ptr<Check> &Each : Checks)
@@ -81,6 +88,8 @@ std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
     for (const std::unique_ptr<Check> &Each : Checks)
       Each->inspectHost(Function);
   }
+  for (const std::unique_ptr<Check> &Each : Checks)
+    Each->finishUnit();
   return Summary;
 }
 

@@ -37,6 +37,13 @@ void DefaultStreamCheck::inspectArgument(const HostFunction &Function, const Ste
   const StringRef Problem = Does.Stream.To.Kind == Destination::Current
                                 ? " uses 'onstream::current()' with no scope open"
                                 : " runs on the default stream";
+  if (const VarDecl *Null = Does.Stream.Through;
+      Null && Work.AtHand.empty() && In.declaration(Null) && isRawStream(Null->getType())) {
+    Out.moveToStream(
+        Function, Work, Null->getLocation(), Subject + Problem,
+        [&](Editor &Change, const Target &To) { setStreamVariable(Change, *Null, In, To.Text); });
+    return;
+  }
   Out.moveToStream(Function, Work, streamAnchor(Does, In), Subject + Problem,
                    [&](Editor &Change, const Target &To) {
                      const QualType Parameter = Callee.getParamDecl(Does.StreamIndex)->getType();
@@ -70,6 +77,8 @@ void DefaultStreamCheck::inspect(const HostFunction &Function, const Step &Work)
                      [&](Editor &Change, const Target &To) {
                        if (Does.Row->Twin.empty())
                          return Change.withhold(Does.Row->Obstacle);
+                       if (!Out.unit().options().usesShim())
+                         return callAsyncForm(Change, Does, Function.body(), To.Text);
                        Change.include(Does.Row->Twin.starts_with("driver") ? "driver" : "memory");
                        callTwin(Change, Does.Parts, Does.Row->Twin, To.Text);
                      });

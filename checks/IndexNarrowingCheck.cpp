@@ -135,7 +135,8 @@ void IndexNarrowingCheck::inspectArgument(const Expr &Argument, bool IsExtent, I
   Change.include("narrow");
   Change.wrap(Value->getSourceRange(), ("onstream::narrow<" + spellNarrow(Target) + ">(").str(),
               ")");
-  if (!Counts || (!IsExtent && Target->isUnsignedIntegerType()))
+  if (!Counts ||
+      (!IsExtent && (Target->isUnsignedIntegerType() || Facts.mayStandForNegative(Value))))
     Change.doubt(MayBeMeant);
   Out.report(&In, Value->getBeginLoc(), Value->getEndLoc(),
              Twine("a 64-bit value is cut to 32 bits on its way into ") +
@@ -172,8 +173,9 @@ void IndexNarrowingCheck::inspectCast(const ExplicitCastExpr &Cast, Indices &Fac
   Change.include("narrow");
   replaceCast(Change, Cast);
   if (IsGlobal)
-    widenValue(Change, Value, Target, Facts);
-  if (!IsExtent && !IsGlobal && Target->isUnsignedIntegerType())
+    widenValue(Change, Value, Target, {}, Facts);
+  if (!IsExtent && !IsGlobal &&
+      (Target->isUnsignedIntegerType() || Facts.mayStandForNegative(Value)))
     Change.doubt(MayBeMeant);
   Out.report(&In, Cast.getBeginLoc(), Cast.getBeginLoc(),
              Twine(IsGlobal ? "a global index" : "a 64-bit value") +

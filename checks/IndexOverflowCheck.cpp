@@ -70,6 +70,12 @@ bool isGridStride(const Expr *Step, Indices &Facts) {
          Facts.ranges().of(Step).High > Range::Modest;
 }
 
+bool isGlobalIndex(const VarDecl &Variable, Indices &Facts) {
+  return llvm::any_of(Facts.definitionsOf(Variable).Values, [&](const Expr *Value) {
+    return Facts.comesFrom(Value, 1 << Coordinate::BlockIdx);
+  });
+}
+
 /// Why a loop's counter, or else a variable that is computed once, is too narrow.
 StringRef faultOf(const VarDecl &Variable, bool AsCounter, Indices &Facts) {
   const Indices::Definitions Defined = Facts.definitionsOf(Variable);
@@ -84,78 +90,15 @@ StringRef faultOf(const VarDecl &Variable, bool AsCounter, Indices &Facts) {
   if (AsCounter && Needs.HasLargeBound &&
       llvm::any_of(Defined.Steps, [&](const Expr *Step) { return isGridStride(Step, Facts); }))
     return "has 32 bits, and the last step of its grid-stride loop can wrap";
+  if (!AsCounter && Facts.body().unit().options().IsStrict && isGlobalIndex(Variable, Facts))
+    return "is a global index with 32 bits";
   if (!AsCounter && Needs.FeedsWide && !Needs.HasNarrowBound)
     return "wraps at 32 bits before it is widened";
   return "";
 }
 
-} // namespace
-
-Variables IndexOverflowCheck::inspectVariables(Indices &Facts) {
-  const Body &In = Facts.body();
-  SmallVector<const VarDecl *> Locals;
-  for (const Stmt *Node : In.nodes())
-    if (const auto *Statement = dyn_cast<DeclStmt>(Node))
-      for (const Decl *Declaration : Statement->decls())
-        if (Facts.isNarrowLocal(dyn_cast<VarDecl>(Declaration)))
-          Locals.push_back(cast<VarDecl>(Declaration));
-
-  // Variables that feed one another are widened by one fix, which the first finding holds.
-  struct Cluster {
-    Variables Wide;
-    SmallVector<std::pair<const VarDecl *, StringRef>> Faults;
-  };
-  std::vector<Cluster> Clusters;
-  Variables Covered;
-  for (const bool AsCounter : {true, false})
-    for (const VarDecl *Local : Locals) {
-      const StringRef Fault =
-          !AsCounter && Covered.contains(Local) ? "" : faultOf(*Local, AsCounter, Facts);
-      if (Fault.empty())
-        continue;
-      Cluster Next{widenedWith(*Local, Facts), {{Local, Fault}}};
-      Covered.insert_range(Next.Wide);
-      std::erase_if(Clusters, [&](const Cluster &Old) {
-        const bool Overlaps = llvm::any_of(Old.Wide, [&](const VarDecl *Shared) {
-          return llvm::any_of(Next.Wide, [&](const VarDecl *Own) {
-            return In.declaration(Own) == In.declaration(Shared);
-          });
-        });
-        if (Overlaps) {
-          Next.Wide.insert_range(Old.Wide);
-          Next.Faults.append(Old.Faults);
-        }
-        return Overlaps;
-      });
-      Clusters.push_back(std::move(Next));
-    }
-
-  const auto Widen = [&](const VarDecl &Local, const Variables &Wide) {
-    Editor Change = Out.editor(Local.getTypeSpecStartLoc());
-    widenVariables(Change, Wide, Facts);
-    return Change.finish("make it an 'onstream::index_t'");
-  };
-  for (const Cluster &Next : Clusters) {
-    const size_t First = Out.summary().Sites.size();
-    for (const auto &[Local, Fault] : Next.Faults)
-      Out.site(Out.report(&In, Local->getLocation(), Local->getTypeSpecStartLoc(),
-                          "'" + Local->getName() + "' " + Fault + "; make it 64-bit",
-                          Widen(*Local, Next.Wide)))
-          .Joins = First;
-  }
-  // Another use of the same text may be at fault, and widening it there would widen it here.
-  for (const VarDecl *Local : Locals)
-    if ((In.isInstantiation() || Local->getTypeSpecStartLoc().isMacroID()) &&
-        !Covered.contains(Local) &&
-        llvm::any_of(Facts.definitionsOf(*Local).Values,
-                     [&](const Expr *Value) { return Facts.comesFrom(Value, Indices::FromAny); }))
-      Out.consent(&In, Local->getLocation(), Local->getTypeSpecStartLoc(),
-                  Widen(*Local, widenedWith(*Local, Facts)));
-  return Covered;
-}
-
 /// Whether a conversion to 64 bits only follows from a `sizeof`, a small bound or a library's type.
-static bool isIncidental(const Expr *Conversion, Indices &Facts) {
+bool isIncidental(const Expr *Conversion, Indices &Facts) {
   const Body &In = Facts.body();
   const Stmt *User = In.writtenParent(Conversion);
   if (const std::optional<Call> Receiver = Call::of(User))
@@ -170,47 +113,149 @@ static bool isIncidental(const Expr *Conversion, Indices &Facts) {
          Facts.ranges().of(Other).High <= INT32_MAX;
 }
 
-void IndexOverflowCheck::inspectConversion(const ImplicitCastExpr &Conversion, Indices &Facts) {
-  const Body &In = Facts.body();
-  const Expr *Value = written(&Conversion);
-  const auto *Late = Conversion.isPartOfExplicitCast()
-                         ? dyn_cast<ExplicitCastExpr>(In.writtenParent(&Conversion))
-                         : nullptr;
-  Editor Change = Out.editor(Value->getExprLoc());
-  const StringRef Helper = helperFor(Value);
-  if (Late && !Helper.empty() && !In.isInstantiation() &&
-      In.context().hasSameType(Late->getType(),
-                               In.context().getIntTypeForBitwidth(64, /*Signed=*/true))) {
-    Change.include("index");
-    Change.replace(Late->getSourceRange(), ("onstream::" + Helper + "()").str());
-  } else {
-    widenValue(Change, Value, Conversion.getType(), Facts);
+/// A variable that is too narrow, or else a value that is widened too late.
+struct Fault {
+  const VarDecl *Variable = nullptr;
+  const ImplicitCastExpr *Conversion = nullptr;
+  StringRef Why;
+
+  SourceLocation anchor() const {
+    return Variable ? Variable->getTypeSpecStartLoc() : written(Conversion)->getExprLoc();
   }
-  if (const Stmt *User = In.writtenParent(&Conversion);
-      isa_and_nonnull<InitListExpr>(User)
-          ? Conversion.getType()->isUnsignedIntegerType()
-          : Call::of(User) && cast<Expr>(User)->getExprLoc().isValid() &&
-                Call::of(User)->Callee->isTemplateInstantiation())
+};
+
+/// Faults that involve the same variables, and are mended by one fix.
+struct Cluster {
+  Variables Wide;
+  SmallVector<Fault, 1> Faults;
+};
+
+class Clusters {
+public:
+  explicit Clusters(const Body &In) : In(In) {}
+
+  void add(Cluster Next) {
+    Widened.insert_range(Next.Wide);
+    std::erase_if(All, [&](const Cluster &Old) {
+      const bool Overlaps = llvm::any_of(Next.Wide, [&](const VarDecl *Own) {
+        return llvm::any_of(Old.Wide, [&](const VarDecl *Other) {
+          return In.declaration(Own) == In.declaration(Other);
+        });
+      });
+      if (Overlaps) {
+        Next.Wide.insert_range(Old.Wide);
+        Next.Faults.append(Old.Faults);
+      }
+      return Overlaps;
+    });
+    All.push_back(std::move(Next));
+  }
+
+  std::vector<Cluster> All;
+  Variables Widened;
+
+private:
+  const Body &In;
+};
+
+SmallVector<const VarDecl *> narrowLocals(Indices &Facts) {
+  SmallVector<const VarDecl *> Locals;
+  for (const Stmt *Node : Facts.body().nodes())
+    if (const auto *Statement = dyn_cast<DeclStmt>(Node))
+      for (const Decl *Declaration : Statement->decls())
+        if (Facts.isNarrowLocal(dyn_cast<VarDecl>(Declaration)))
+          Locals.push_back(cast<VarDecl>(Declaration));
+  return Locals;
+}
+
+Clusters findFaults(Indices &Facts) {
+  const Body &In = Facts.body();
+  Clusters Found(In);
+  for (const bool AsCounter : {true, false})
+    for (const VarDecl *Local : narrowLocals(Facts))
+      if (const StringRef Why = faultOf(*Local, AsCounter, Facts);
+          !Why.empty() && (AsCounter || !Found.Widened.contains(Local)))
+        Found.add({widenedWith(*Local, Facts), {{.Variable = Local, .Why = Why}}});
+
+  for (const Stmt *Node : In.nodes()) {
+    const auto *Conversion = dyn_cast<ImplicitCastExpr>(Node);
+    if (!Conversion || Conversion->getCastKind() != CK_IntegralCast ||
+        !Facts.isWide(Conversion->getType()) || !Facts.wraps(Conversion) ||
+        isIncidental(Conversion, Facts))
+      continue;
+    Cluster Next{.Faults = {{.Conversion = Conversion}}};
+    for (const VarDecl *Part : Facts.variablesIn(Conversion))
+      if (Found.Widened.contains(Part))
+        Next.Wide.insert(Part);
+    if (const VarDecl *Factor = variableToWiden(Conversion, Facts))
+      Next.Wide.insert(Factor);
+    Found.add(std::move(Next));
+  }
+  return Found;
+}
+
+void widenConversion(Editor &Change, const ImplicitCastExpr &Conversion, const Variables &Wide,
+                     Indices &Facts) {
+  const Body &In = Facts.body();
+  const Stmt *User = In.writtenParent(&Conversion);
+  const StringRef Helper = In.unit().options().IndexType.empty() ? helperFor(&Conversion) : "";
+  if (Conversion.isPartOfExplicitCast() && !Helper.empty() && !In.isInstantiation() &&
+      (Conversion.getType()->isSpecificBuiltinType(BuiltinType::Long) ||
+       (In.initialisedBy(cast<Expr>(User)) &&
+        !In.initialisedBy(cast<Expr>(User))->getType()->getContainedAutoType()))) {
+    Change.include("index");
+    return Change.replace(User->getSourceRange(), ("onstream::" + Helper + "()").str());
+  }
+  widenValue(Change, &Conversion, Conversion.getType(), Wide, Facts);
+  const std::optional<Call> Receiver = Call::of(User);
+  if (Receiver
+          ? Receiver->Callee->isTemplateInstantiation()
+          : isa_and_nonnull<InitListExpr>(User) && Conversion.getType()->isUnsignedIntegerType())
     Change.withhold(
         "a signed value would change what this means; cast an operand of the product by hand");
-  Out.report(&In, Value->getBeginLoc(), Value->getExprLoc(),
-             "this index is computed in 32 bits, and can wrap before it is widened; widen it first",
-             Change.finish("compute it in 64 bits"));
+}
+
+} // namespace
+
+/// Another use of the same text may be at fault, and widening it there would widen it here.
+void IndexOverflowCheck::consentToOthers(const Variables &Widened, Indices &Facts) {
+  const Body &In = Facts.body();
+  for (const VarDecl *Local : narrowLocals(Facts)) {
+    if ((!In.isInstantiation() && Local->getTypeSpecStartLoc().isFileID()) ||
+        Widened.contains(Local) ||
+        llvm::none_of(Facts.definitionsOf(*Local).Values,
+                      [&](const Expr *Value) { return Facts.comesFrom(Value, Indices::FromAny); }))
+      continue;
+    Editor Change = Out.editor(Local->getTypeSpecStartLoc());
+    widenVariables(Change, widenedWith(*Local, Facts), Facts);
+    Out.consent(&In, Local->getLocation(), Local->getTypeSpecStartLoc(), Change.finish(""));
+  }
 }
 
 void IndexOverflowCheck::inspectBody(const Body &In) {
   if (In.side() == Side::Host)
     return;
   Indices Facts(In);
-  const Variables Covered = inspectVariables(Facts);
-  for (const Stmt *Node : In.nodes())
-    if (const auto *Conversion = dyn_cast<ImplicitCastExpr>(Node);
-        Conversion && Conversion->getCastKind() == CK_IntegralCast &&
-        Facts.isWide(Conversion->getType()) && Facts.wraps(Conversion) &&
-        !isIncidental(Conversion, Facts) &&
-        llvm::none_of(Facts.variablesIn(Conversion),
-                      [&](const VarDecl *Part) { return Covered.contains(Part); }))
-      inspectConversion(*Conversion, Facts);
+  const Clusters Found = findFaults(Facts);
+  for (const Cluster &Next : Found.All) {
+    const size_t First = Out.summary().Sites.size();
+    for (const Fault &Own : Next.Faults) {
+      Editor Change = Out.editor(Own.anchor());
+      widenVariables(Change, Next.Wide, Facts);
+      if (Own.Conversion)
+        widenConversion(Change, *Own.Conversion, Next.Wide, Facts);
+      const std::string Message =
+          Own.Variable ? ("'" + Own.Variable->getName() + "' " + Own.Why + "; make it 64-bit").str()
+                       : "this index is computed in 32 bits, and can wrap before it is widened; "
+                         "widen it first";
+      const SourceLocation Where =
+          Own.Variable ? Own.Variable->getLocation() : written(Own.Conversion)->getBeginLoc();
+      Out.site(
+             Out.report(&In, Where, Own.anchor(), Message, Change.finish("compute it in 64 bits")))
+          .Joins = First;
+    }
+  }
+  consentToOthers(Found.Widened, Facts);
 }
 
 } // namespace streamtidy

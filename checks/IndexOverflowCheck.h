@@ -12,8 +12,7 @@ public:
   void inspectBody(const Body &In) override;
 
 private:
-  Variables inspectVariables(Indices &Facts);
-  void inspectConversion(const clang::ImplicitCastExpr &Conversion, Indices &Facts);
+  void consentToOthers(const Variables &Widened, Indices &Facts);
 };
 
 } // namespace streamtidy

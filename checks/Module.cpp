@@ -1,4 +1,5 @@
 #include "checks/Checks.h"
+#include "checks/analysis/Options.h"
 #include "checks/rewrite/Plan.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
@@ -59,7 +60,15 @@ public:
   TidyCheck(StringRef Name, tidy::ClangTidyContext *Tidy)
       : ClangTidyCheck(Name, Tidy), Tidy(*Tidy) {}
 
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Into) override {
+    for (const StringRef Name : streamtidy::Options::namesFor(getID()))
+      Into[Name] = Tidy.getOptions().CheckOptions.lookup(Name);
+  }
+
   void registerMatchers(MatchFinder *Finder) override {
+    if (llvm::Error Fault = streamtidy::Options::read(Tidy.getOptions()).takeError())
+      return void(Tidy.configurationDiag("%0", DiagnosticIDs::Error)
+                  << llvm::toString(std::move(Fault)));
     Finder->addMatcher(translationUnitDecl(), this);
   }
 
@@ -116,7 +125,7 @@ private:
     return Start.isValid() ? Start.getLocWithOffset(Where.Offset) : Start;
   }
 
-  const tidy::ClangTidyContext &Tidy;
+  tidy::ClangTidyContext &Tidy;
   const SourceManager *Sources = nullptr;
   std::shared_ptr<UnitPlan> Shared = UnitPlan::shared();
   llvm::StringMap<SourceLocation> Starts;

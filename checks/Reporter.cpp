@@ -78,6 +78,8 @@ Rewrite Reporter::rewriteTo(const Target &Stream, const Body &In, SourceLocation
   Editor Change = editor(Anchor);
   if (StringRef(Stream.Text).starts_with("onstream::"))
     Change.include("current");
+  if (Stream.Stream && Stream.Stream->Name.Text == ProjectStream)
+    Change.includeHeader(Home.options().StreamHeader);
   Edit(Change, Stream);
   if (Stream.Stream && !Stream.Stream->Doubt.empty())
     Change.doubt(Stream.Stream->Doubt);

@@ -9,11 +9,17 @@ namespace streamtidy {
 
 static void setPolicy(Editor &Change, const Operation &Does, const Body &In, const Target &To,
                       bool NoSync) {
-  const std::string Policy =
-      (NoSync ? "onstream::policy_nosync(" : "onstream::policy(") + To.Text + ")";
+  const Options &Idiom = In.unit().options();
   const Expr *Given = written(Does.Parts.Arguments[0]);
   const auto *Name = dyn_cast<DeclRefExpr>(Does.Parts.Name);
   if (Does.Policy.Kind == Dispatch::OnStream) {
+    if (const std::optional<Call> Maker = Call::of(Given->IgnoreParenCasts()->IgnoreImplicit());
+        Maker && Maker->Close.isValid() && Maker->writtenCount() == 0 &&
+        !Maker->Arguments.empty() && isStream(Maker->Arguments[0]->getType()))
+      return Change.appendArgument(*Maker, To.Stream && classOf(To.Stream->Type) ==
+                                                            classOf(Maker->Arguments[0]->getType())
+                                               ? To.Stream->Spelling
+                                               : To.Handle);
     if (!Does.Stream.Written || Does.Stream.Through)
       return Change.withhold("give the policy a stream where it is made");
     return setStreamArgument(Change, Does, In, To.Text);
@@ -25,11 +31,21 @@ static void setPolicy(Editor &Change, const Operation &Does, const Body &In, con
     return callTwin(Change, Does.Parts, Does.Row->Twin, To.Text);
   }
   // The user's own policy keeps its allocator.
-  if (Does.Policy.Kind == Dispatch::Streamless && libraryOf(variableOf(Given)) != "thrust")
+  if (Does.Policy.Kind == Dispatch::Streamless &&
+      (libraryOf(variableOf(Given)) != "thrust" || (NoSync && !Idiom.PolicyExpression.empty())))
     return Change.wrap(Does.Parts.Arguments[0]->getSourceRange(), "", ".on(" + To.Text + ")");
   if (Name && Name->hasExplicitTemplateArgs())
     return Change.withhold("the call names its template arguments; leave them to be deduced");
-  Change.include("policy");
+  std::string Policy = (NoSync ? "onstream::policy_nosync(" : "onstream::policy(") + To.Text + ")";
+  if (Idiom.PolicyExpression.empty()) {
+    Change.include("policy");
+  } else {
+    const auto [Before, After] = StringRef(Idiom.PolicyExpression).split("{stream}");
+    // A policy may take a view of a stream, which a wrapper would reach only in two conversions.
+    Policy =
+        (Before + (To.Stream && isRawStream(To.Stream->Type) ? To.Text : To.Handle) + After).str();
+    Change.includeHeader(Idiom.PolicyHeader);
+  }
   if (Does.Policy.Kind == Dispatch::Streamless)
     Change.replace(Given->getSourceRange(), Policy);
   else
@@ -54,7 +70,8 @@ void ThrustPolicyCheck::inspect(const HostFunction &Function, const Step &Work) 
     return;
   Site &Added = Out.site(*Index);
   Added.NeedsAllUnits |= In.isInstantiation() && Out.unit().isInHeader(Does.Parts.Close);
-  if (Does.Blocks != Blocking::Itself || Does.Policy.Kind == Dispatch::Across)
+  if (Does.Blocks != Blocking::Itself || !Out.unit().options().PolicyExpression.empty() ||
+      Does.Policy.Kind == Dispatch::Across)
     return;
   if (std::optional<std::vector<unsigned>> Followers = unobservedUntilWait(Function, Work)) {
     Added.Needs = std::move(*Followers);

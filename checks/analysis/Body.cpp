@@ -1,5 +1,7 @@
 #include "checks/analysis/Body.h"
 
+#include "checks/analysis/Call.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -20,6 +22,34 @@ struct Body::Index {
   llvm::DenseMap<const ValueDecl *, SmallVector<const DeclRefExpr *, 2>> Uses;
   llvm::DenseMap<const VarDecl *, const DeclStmt *> Declarations;
   llvm::DenseMap<const VarDecl *, bool> Modified;
+};
+
+struct Body::Directory {
+  llvm::DenseMap<const Decl *, const Body *> Bodies;
+  llvm::DenseMap<const Decl *, SmallVector<Caller, 1>> Callers;
+  /// Functions that are mentioned without being called, and members that are assigned.
+  llvm::DenseSet<const Decl *> Escaped;
+  llvm::DenseSet<const Decl *> Assigned;
+  bool HasMain = false;
+
+  void add(const Body &In) {
+    Bodies[In.owner().getCanonicalDecl()] = &In;
+    HasMain |= In.function() && In.function()->isMain();
+    for (const Stmt *Node : In.isPattern() ? ArrayRef<const Stmt *>() : In.nodes()) {
+      if (const std::optional<Call> Parts = Call::of(Node);
+          Parts && Parts->Callee && In.unit().isUsers(*Parts->Callee))
+        Callers[Parts->Callee->getCanonicalDecl()].push_back({&In, Parts->Arguments});
+      if (const auto *Name = dyn_cast<DeclRefExpr>(Node);
+          Name && isa<FunctionDecl>(Name->getDecl()))
+        if (const std::optional<Call> User = Call::of(In.writtenParent(Name));
+            !User || User->Name != Name)
+          Escaped.insert(Name->getDecl()->getCanonicalDecl());
+      if (const auto *Assignment = dyn_cast<BinaryOperator>(Node);
+          Assignment && Assignment->isAssignmentOp())
+        if (const auto *Field = dyn_cast<MemberExpr>(written(Assignment->getLHS())))
+          Assigned.insert(Field->getMemberDecl());
+    }
+  }
 };
 
 class Body::Collector : public ConstDynamicRecursiveASTVisitor {
@@ -81,7 +111,32 @@ private:
 std::deque<Body> Body::collect(const Unit &Home) {
   Collector Visitor(Home);
   Visitor.TraverseAST(Home.context());
+  const auto Others = std::make_shared<Directory>();
+  for (Body &Next : Visitor.All) {
+    Others->add(Next);
+    Next.Others = Others;
+  }
   return std::move(Visitor.All);
+}
+
+const Body *Body::bodyOf(const FunctionDecl *Function) const {
+  return Function ? Others->Bodies.lookup(Function->getCanonicalDecl()) : nullptr;
+}
+
+ArrayRef<Body::Caller> Body::allCallers() const {
+  constexpr size_t Few = 16;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Owner);
+  const auto Found = Others->Callers.find(Owner->getCanonicalDecl());
+  const bool IsClosed = !Owner->isExternallyVisible() || Others->HasMain;
+  if (!IsClosed || Found == Others->Callers.end() || Found->second.size() > Few || Lambda ||
+      Home->isInHeader(Owner->getLocation()) || side() != Side::Host ||
+      Others->Escaped.contains(Owner->getCanonicalDecl()) || (Method && Method->isVirtual()))
+    return {};
+  return Found->second;
+}
+
+bool Body::isAssignedInUnit(const ValueDecl *Field) const {
+  return Others->Assigned.contains(Field);
 }
 
 void Body::addFunction(const Stmt *Parent, std::deque<Body> &All) {
@@ -196,6 +251,11 @@ bool Body::isWrittenByCompiler(const Stmt *Node) const {
     const auto *Use = dyn_cast<DeclRefExpr>(Part);
     return Use && isa<VarDecl>(Use->getDecl()) && Use->getDecl()->isImplicit();
   });
+}
+
+bool Body::isLaunchConfiguration(const Stmt *Node) const {
+  const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(parent(Node));
+  return Launch && Launch->getConfig() == Node;
 }
 
 bool Body::isInLambda(const Stmt *Node) const { return Tree->Positions.lookup(Node).Owner != this; }

@@ -30,6 +30,16 @@ public:
   bool isPattern() const { return Owner->isTemplated(); }
   bool isInstantiation() const;
 
+  /// The definition of another function in this unit, if it is the user's.
+  const Body *bodyOf(const clang::FunctionDecl *Function) const;
+  struct Caller {
+    const Body *In = nullptr;
+    llvm::ArrayRef<const clang::Expr *> Arguments;
+  };
+  /// Empty unless the unit shows them all, and they are few.
+  llvm::ArrayRef<Caller> allCallers() const;
+  bool isAssignedInUnit(const clang::ValueDecl *Field) const;
+
   /// In source order, parents first, without the insides of lambdas.
   llvm::ArrayRef<const clang::Stmt *> nodes() const { return Nodes; }
   const clang::Stmt *parent(const clang::Stmt *Node) const;
@@ -46,6 +56,8 @@ public:
   const clang::Stmt *statementOf(const clang::Stmt *Node) const;
   /// Whether the node is part of what a range-based `for` stands for.
   bool isWrittenByCompiler(const clang::Stmt *Node) const;
+  /// Whether the node is the call that stands for `<<<>>>`.
+  bool isLaunchConfiguration(const clang::Stmt *Node) const;
   /// Whether the node belongs to a lambda inside this body.
   bool isInLambda(const clang::Stmt *Node) const;
   /// The node and all below it.
@@ -64,6 +76,7 @@ public:
 
 private:
   struct Index;
+  struct Directory;
   class Collector;
   void add(const clang::Stmt *Node, const clang::Stmt *Parent, std::deque<Body> &All);
   void addFunction(const clang::Stmt *Parent, std::deque<Body> &All);
@@ -74,6 +87,7 @@ private:
   const Body *Outer = nullptr;
   std::vector<const clang::Stmt *> Nodes;
   std::shared_ptr<Index> Tree;
+  std::shared_ptr<const Directory> Others;
 };
 
 /// Without parentheses and all that the compiler added: casts, temporaries, default arguments.

@@ -62,22 +62,24 @@ Event callTo(Key Callee, Event::Kinds Kind, ArrayRef<const Expr *> Arguments, co
 /// Whether a function that we cannot read might give the GPU work of its own.
 bool mayUseGpu(const Call &Parts, const Body &In) {
   const FunctionDecl &Callee = *Parts.Callee;
-  const auto IsData = [](const ParmVarDecl *Parameter) {
-    const QualType Pointee = Parameter->getType()->getPointeeType();
-    return !Pointee.isNull() && !(Pointee->isCharType() && Pointee.isConstQualified()) &&
-           libraryOf(classOf(Pointee)) != "std";
+  const auto IsData = [](const Expr *Argument) {
+    const QualType Type = Argument->getType();
+    const QualType Target = Type->isPointerType() ? Type->getPointeeType() : Type;
+    return !Argument->isDefaultArgument() && (Type->isPointerType() || Type->isRecordType()) &&
+           !(Target->isCharType() && Target.isConstQualified()) &&
+           libraryOf(classOf(Target)) != "std";
   };
-  const auto IsStatus = [&](const ParmVarDecl *Parameter) {
-    const EnumDecl *Codes = Parameter->getType()->getAsEnumDecl();
-    return Codes && In.unit().isToolkits(*Codes);
+  // A function that is given an error code or a message, and no data, is there to report it.
+  const auto IsReport = [&](const Expr *Argument) {
+    const EnumDecl *Codes = Argument->getType()->getAsEnumDecl();
+    return (Codes && In.unit().isToolkits(*Codes)) || isa<StringLiteral>(written(Argument));
   };
-  const bool TakesData = llvm::any_of(Callee.parameters(), IsData);
+  const bool TakesData = llvm::any_of(Parts.Arguments, IsData);
   if (Callee.isNoReturn() || Callee.isTrivial() || Callee.getBuiltinID() ||
-      isStream(Callee.getReturnType()) ||
-      (llvm::any_of(Callee.parameters(), IsStatus) && !TakesData))
+      isStream(Callee.getReturnType()) || (llvm::any_of(Parts.Arguments, IsReport) && !TakesData))
     return false;
-  if (In.unit().isUsers(Callee))
-    return true;
+  if (In.unit().isUsers(Callee) || Callee.isImplicit())
+    return !Callee.isImplicit();
   // Another project's library can only reach memory that it is handed.
   const SourceManager &Sources = In.unit().sources();
   const bool IsPlatforms =

@@ -26,7 +26,8 @@ Handle readHandle(const Call &Use, const Body &In) {
     else if (apiName(*Receiver->Callee) == Library.Setter)
       Bindings.push_back(*Receiver);
     else if (ByAddress && llvm::any_of(Library.Creators, [&](StringRef Creator) {
-               return apiName(*Receiver->Callee).starts_with(Creator);
+               return apiName(*Receiver->Callee).starts_with(Creator) &&
+                      !apiName(*Receiver->Callee).ends_with("Host");
              }))
       Result.Creations.push_back(Receiver->Whole);
   }

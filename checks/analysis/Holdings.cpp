@@ -39,6 +39,14 @@ public:
       if (isa<DeclRefExpr, MemberExpr, CallExpr>(Node))
         addMention(*cast<Expr>(Node));
     }
+    if (const StringRef Own = In.unit().options().StreamExpression; !Own.empty()) {
+      const bool Mentioned =
+          Positions.contains(ProjectStream) && !Found[Positions[ProjectStream]].IsFallback;
+      add({.Name = {ProjectStream.str()}});
+      // The expression is valid everywhere, which a variable that holds its value is not.
+      Found[Positions[ProjectStream]] = {
+          .Name = {ProjectStream.str()}, .Spelling = Own.str(), .IsFallback = !Mentioned};
+    }
     return std::move(Found);
   }
 
@@ -194,12 +202,17 @@ private:
 std::string Holding::convertible() const { return convertsImplicitly(Type) ? Spelling : handle(); }
 
 std::string Holding::handle() const {
-  if (isRawStream(Type))
+  if (Type.isNull() || isRawStream(Type))
     return Spelling;
-  if (libraryOf(classOf(Type)) == "rmm")
-    return Spelling + ".value()";
-  if (libraryOf(classOf(Type)) == "cuda" || libraryOf(classOf(Type)) == "onstream")
-    return Spelling + ".get()";
+  const CXXRecordDecl &Wrapper = *classOf(Type)->getDefinition();
+  for (const CXXMethodDecl *Getter : Wrapper.methods())
+    if (Getter->getAccess() == AS_public && Getter->getIdentifier() && Getter->isConst() &&
+        Getter->param_empty() && isRawStream(Getter->getReturnType()))
+      return Spelling + "." + Getter->getNameAsString() + "()";
+  for (const FieldDecl *Field : Wrapper.fields())
+    if (Field->getAccess() == AS_public && isRawStream(Field->getType()) &&
+        Wrapper.getVisibleConversionFunctions().empty())
+      return Spelling + "." + Field->getNameAsString();
   return "static_cast<cudaStream_t>(" + Spelling + ")";
 }
 

@@ -16,6 +16,8 @@ struct Holding {
   bool IsList = false;
   /// False for one inside a local object, if the function never mentions it.
   bool IsOffered = true;
+  /// The project's own stream, which is at hand where no other is.
+  bool IsFallback = false;
   /// Why naming it may be wrong.
   llvm::StringRef Doubt;
 

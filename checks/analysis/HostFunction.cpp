@@ -19,7 +19,7 @@ public:
   void run() {
     CFG::BuildOptions Options;
     Options.setAllAlwaysAdd();
-    Options.AddInitializers = Options.AddImplicitDtors = true;
+    Options.AddInitializers = Options.AddImplicitDtors = Options.AddLifetime = true;
     const std::unique_ptr<CFG> Graph =
         In.function() && !In.isPattern()
             ? CFG::buildCFG(In.function(), In.function()->getBody(), &In.unit().context(), Options)
@@ -48,6 +48,7 @@ private:
 
   void readGraph(const CFG &Graph) {
     resize(Graph.getNumBlockIDs() + 2);
+    Function.Elements.resize(Summary.Blocks.size());
     const auto IndexOf = [](const CFGBlock &Node) { return Node.getBlockID() + 2; };
     Summary.Blocks[FunctionSummary::Entry].Successors = {IndexOf(Graph.getEntry())};
     Summary.Blocks[IndexOf(Graph.getExit())].Successors = {FunctionSummary::Exit};
@@ -79,7 +80,10 @@ private:
 
   void read(const CFGElement &Element) {
     if (const auto Statement = Element.getAs<CFGStmt>()) {
+      Function.Elements[Current].push_back(Statement->getStmt());
       read(Statement->getStmt());
+    } else if (const auto Ending = Element.getAs<CFGLifetimeEnds>()) {
+      Function.Elements[Current].push_back(Ending->getVarDecl());
     } else if (const auto Member = Element.getAs<CFGInitializer>()) {
       if (const FieldDecl *Field = Member->getInitializer()->getMember())
         initialise(pathOfThis(In).member(*Field), Field->getType(),
@@ -118,7 +122,8 @@ private:
         for (const FieldDecl *Field : Aggregate->fields())
           if (isStream(Field->getType()))
             Facts.Storage.emplace_back(In.unit().key(*Field), StreamKind::Unknown);
-    } else if (isa<CallExpr, CXXConstructExpr, DeclRefExpr>(Node)) {
+    } else if (isa<CallExpr, CXXConstructExpr, DeclRefExpr>(Node) &&
+               !In.isLaunchConfiguration(Node)) {
       readCall(Node);
     }
   }
@@ -290,6 +295,7 @@ static FunctionSummary describe(const Body &Code) {
   Summary.Origin = Code.unit().place(Start ? Start->getBeginLoc() : Code.owner().getLocation());
   Summary.IsPattern = Code.isPattern();
   Summary.IsMain = Function && Function->isMain();
+  Summary.RunsFirst = isa<VarDecl>(Code.owner());
   Summary.IsExported =
       Function && !Code.lambda() && !Summary.IsMain &&
       (Function->isExternallyVisible() || Code.unit().isInHeader(Function->getLocation()));

@@ -35,6 +35,10 @@ public:
   llvm::ArrayRef<Step> steps() const { return Steps; }
   /// The step for an operation or a lambda.
   const Step *stepAt(const clang::Stmt *Node) const;
+  /// A node that is evaluated, or a variable whose life ends.
+  using Element = llvm::PointerUnion<const clang::Stmt *, const clang::VarDecl *>;
+  /// Those of each of the summary's blocks; none where the control flow is not known.
+  llvm::ArrayRef<std::vector<Element>> elements() const { return Elements; }
   llvm::ArrayRef<Holding> holdings() const { return Holdings; }
   unsigned indexOf(const Holding &Stream) const { return &Stream - Holdings.data(); }
   /// The statement after which a stream exists, or the function's body if it does from the start.
@@ -51,6 +55,7 @@ private:
   std::vector<Step> Steps;
   /// The steps of each of the summary's blocks.
   std::vector<std::vector<unsigned>> BlockSteps;
+  std::vector<std::vector<Element>> Elements;
   llvm::DenseMap<const clang::Stmt *, unsigned> StepIndices;
 };
 

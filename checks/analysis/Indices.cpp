@@ -23,9 +23,21 @@ static const Expr *throughHelper(const Expr *Value) {
   return written(Result ? Result : Value);
 }
 
+static const Expr *withoutWidening(const Expr *Value) {
+  Value = written(Value);
+  const auto *Cast = dyn_cast<ExplicitCastExpr>(Value);
+  const auto *Type = Cast ? Cast->getType()->getAs<BuiltinType>() : nullptr;
+  if (!Type || !llvm::is_contained({BuiltinType::Long, BuiltinType::ULong, BuiltinType::LongLong,
+                                    BuiltinType::ULongLong},
+                                   Type->getKind()))
+    return Value;
+  const auto *List = dyn_cast<InitListExpr>(Cast->getSubExpr());
+  return written(List && List->getNumInits() == 1 ? List->getInit(0) : Cast->getSubExpr());
+}
+
 StringRef helperFor(const Expr *Value) {
   const auto Is = [](const Expr *Part, Coordinate::Kinds Kind) {
-    return Coordinate::of(Part) == Coordinate{Kind, 'x'};
+    return Coordinate::of(withoutWidening(Part)) == Coordinate{Kind, 'x'};
   };
   const auto IsTimesBlockDim = [&](const Expr *Part, Coordinate::Kinds Kind) {
     const BinaryOperator *Product = asArithmetic(written(Part));
@@ -73,6 +85,38 @@ unsigned Indices::sourcesOf(const Expr *Value, unsigned Depth) {
 
 bool Indices::comesFrom(const Expr *Value, unsigned Builtins) {
   return sourcesOf(Value, 0) & Builtins;
+}
+
+bool Indices::mayStandForNegative(const Expr *Value, unsigned Depth) {
+  if (!Value->getType()->isUnsignedIntegerType() || Depth > 6)
+    return false;
+  const auto Inner = [&](const Expr *Part) { return mayStandForNegative(Part, Depth + 1); };
+  const Range::Number Half = Range::of(Value->getType(), In.context()).High / 2;
+  Value = written(written(Value)->IgnoreParenCasts());
+  const Range Exact = Values.exact(Value);
+  // A 64-bit size that is made from an `int` is too common to suspect.
+  if (Value->getType()->isSignedIntegerType())
+    return Half > INT32_MAX ? Exact.High < 0 : Exact.Low < 0;
+  if (const auto *Sign = dyn_cast<UnaryOperator>(Value);
+      Exact.Low > Half || (Sign && Sign->isArithmeticOp()))
+    return true;
+  if (const BinaryOperator *Operator = asArithmetic(Value); Operator && Operator->isAdditiveOp())
+    return (Operator->getOpcode() == BO_Sub && Exact.Low < 0) || Inner(Operator->getLHS()) ||
+           Inner(Operator->getRHS());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
+    return Inner(Choice->getTrueExpr()) || Inner(Choice->getFalseExpr());
+  if (const auto *Search = dyn_cast<CXXMemberCallExpr>(Value))
+    return libraryOf(Search->getMethodDecl()) == "std" &&
+           nameOf(Search->getMethodDecl()).contains("find");
+  const VarDecl *Variable = variableOf(Value);
+  if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
+      Parameter && Parameter->getDeclContext() == In.function())
+    return llvm::any_of(In.allCallers(), [&](const Body::Caller &Next) {
+      return Indices(*Next.In).mayStandForNegative(
+          Next.Arguments[Parameter->getFunctionScopeIndex()], Depth + 3);
+    });
+  return Variable && !isa<ParmVarDecl>(Variable) &&
+         llvm::any_of(definitionsOf(*Variable).Values, Inner);
 }
 
 bool Indices::isHash(const Stmt *Operation) {

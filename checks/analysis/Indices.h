@@ -7,7 +7,7 @@ namespace streamtidy {
 /// What a body's integer expressions have to do with thread and block indices.
 class Indices {
 public:
-  explicit Indices(const Body &In) : In(In), Values(In) {}
+  explicit Indices(const Body &In) : In(In), Values(In, /*AnyInstantiation=*/true) {}
 
   const Body &body() const { return In; }
   Ranges &ranges() { return Values; }
@@ -34,6 +34,9 @@ public:
   llvm::SmallVector<const clang::VarDecl *> variablesIn(const clang::Expr *Value) const;
   /// The variable that `Value` initialises, or is assigned or added to.
   const clang::VarDecl *receiverOf(const clang::Expr *Value) const;
+
+  /// Whether an unsigned value shows signs of standing for a negative one, as `a - b` or `-1` may.
+  bool mayStandForNegative(const clang::Expr *Value, unsigned Depth = 0);
 
   /// Whether an operation scrambles bits, so that wrapping is what it is for.
   bool isHash(const clang::Stmt *Operation);

@@ -120,15 +120,16 @@ private:
   void describe(const Holding &Stream) {
     const History &Past = Histories[Function.indexOf(Stream)];
     StreamSummary Result{Stream.Name.Text, Stream.Spelling};
-    Result.Used = !Past.UsedIn.empty();
+    Result.Used = !Past.UsedIn.empty() || Stream.Name.Text == ProjectStream;
     if (Stream.Name.Storage)
       Result.Storage = In.unit().key(*Stream.Name.Storage);
     for (const Step *Opening : Past.Openings) {
       if (Opening->Changes->Target.Text != Stream.Name.Text)
         continue;
       Result.Kind = either(Result.Kind.value_or(Opening->Changes->Made), Opening->Changes->Made);
-      Result.Private |= Opening->Changes->Kind == Change::Created ||
-                        (isa<DeclStmt>(Opening->At) && Stream.Type.isDestructedType());
+      Result.Private |=
+          Opening->Changes->Kind == Change::Created ||
+          (isa<DeclStmt>(Opening->At) && !Stream.Type.isNull() && Stream.Type.isDestructedType());
     }
     Summary.Streams.push_back(std::move(Result));
 
@@ -193,6 +194,8 @@ private:
     for (const Holding &Stream : Holdings)
       if (isAtHand(Stream, Next.At, Now))
         Next.AtHand.push_back(&Stream);
+    if (Next.AtHand.size() > 1)
+      llvm::erase_if(Next.AtHand, std::mem_fn(&Holding::IsFallback));
     if (!Next.EventIndex)
       return;
 
@@ -207,6 +210,13 @@ private:
       if (const std::optional<Call> Opening = Call::of(written(Scope->getInit()));
           Opening && !Opening->Arguments.empty() && In.isVisible(Scope, Next.At))
         Effect.Scope = readStream(Opening->Arguments[0], In).To;
+    // A variable that took `current()` earlier does not follow a scope that opens here.
+    if (Next.Does && Next.Does->Stream.Through && Effect.To.Kind == Destination::Current &&
+        (Effect.AtHand || Effect.Scope))
+      Effect.To.Kind = Destination::Unknown;
+    for (const Stmt *Around = Next.At; Around && !In.isInLambda(Around); Around = In.parent(Around))
+      if (const auto *Try = dyn_cast_or_null<CXXTryStmt>(In.parent(Around)))
+        Effect.IsInTry |= Around == Try->getTryBlock();
     if (Effect.Callee)
       annotateBindings(Effect, Now);
   }

@@ -186,8 +186,10 @@ Operation readVectorUse(Operation Result, const Body &In) {
           Call::of(Local && In.declaration(Local) ? written(Local->getInit()) : Result.Subject);
       Made && !Made->Name)
     for (const Expr *Argument : Made->Arguments)
-      if (!Argument->isDefaultArgument() && isStream(unwrapped(Argument)->getType()))
-        Result.Stream.To = readStream(Argument, In).To;
+      if (const std::optional<Call> Placement = Call::of(unwrapped(Argument));
+          Placement && isNamed(classOf(Argument->getType()), "onstream", "placement") &&
+          Placement->writtenCount() > 0 && isStream(Placement->Arguments[0]->getType()))
+        Result.Stream.To = readStream(Placement->Arguments[0], In).To;
   return Result;
 }
 

@@ -45,7 +45,10 @@ public:
     decideScope();
     for (unsigned Next = 0; Next < Summary.Events.size(); ++Next)
       Outcomes.push_back(outcomesOf(Next));
-    const auto Entering = solveForward(Summary.Blocks, Pending{}, [&](unsigned At, Pending &Now) {
+    Pending Initial;
+    for (const unsigned Earlier : Function.Initialisers)
+      Initial.merge(Shared.Effects[Earlier].After);
+    const auto Entering = solveForward(Summary.Blocks, Initial, [&](unsigned At, Pending &Now) {
       for (const unsigned Next : Summary.Blocks[At].Events)
         advance(Next, Now);
     });
@@ -125,7 +128,10 @@ private:
                                    {&Inner.After.Work, &Outer.After.Work}})
       for (const auto &[Work, Source] : *From)
         To->emplace(translate(Work, At, Callee), &At);
-    if (At.Kind == Event::Call)
+    if (At.IsInTry) {
+      Outer.After.Inherits = true;
+      Outer.After.Work.insert(Outer.All.begin(), Outer.All.end());
+    } else if (At.Kind == Event::Call)
       for (const std::string &Path : Inner.After.Waited)
         Outer.After.Waited.insert(translate({Lane::Explicit, Path}, At, Callee).Path);
     return Outer;
@@ -134,9 +140,9 @@ private:
   Effect outcomeOfWork(const Event &At, Lane Work) const {
     Work.MayBlock = At.Blocks != Blocking::No;
     Work.Polls = Shared.Whole.polls(At.Callee);
-    // The shim's copies wait for the transfer too.
-    const bool IsUnfinished = At.Blocks < Blocking::Itself ||
-                              (At.Blocks == Blocking::Staged && Work.Role == Lane::Default);
+    // On a stream of its own, the shim's copy waits for the transfer too.
+    const bool IsUnfinished =
+        At.Blocks < Blocking::Itself || (At.Blocks == Blocking::Staged && Work.Role > Lane::Moved);
     Effect Outcome{.First = {{Work, &At}}, .All = {{Work, &At}}};
     if (IsUnfinished)
       Outcome.After.Work = Outcome.All;

@@ -81,6 +81,16 @@ void Program::resolveCalls(ArrayRef<const UnitFacts *> Units) {
       }
     }
 
+  DenseMap<unsigned, std::vector<unsigned>> Initialisers;
+  for (const auto &[Index, Next] : enumerate(Functions))
+    if (Next.Summary->RunsFirst && !Next.Summary->Events.empty())
+      Initialisers[Linked.findLeader(Next.Unit)].push_back(Index);
+  for (Function &Main : Functions)
+    if (Main.Summary->IsMain)
+      for (const unsigned Index :
+           Main.Initialisers = Initialisers.lookup(Linked.findLeader(Main.Unit)))
+        Main.Callees.push_back(&Functions[Index]);
+
   Builds.resize(Units.size());
   for (const auto &[Index, Unit] : enumerate(Units)) {
     Build &Shared = Builds[Linked.findLeader(Index)];

@@ -21,6 +21,8 @@ public:
     /// For each event, the definitions that it may run.
     std::vector<llvm::SmallVector<unsigned, 1>> Targets;
     std::vector<Function *> Callees;
+    /// For `main`: the initialisers of its program's globals.
+    std::vector<unsigned> Initialisers;
     bool HasCallers = false;
     bool IsRecursive = false;
     /// What all callers pass for each stream parameter.

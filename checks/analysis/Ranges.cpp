@@ -1,5 +1,7 @@
 #include "checks/analysis/Ranges.h"
 
+#include "checks/analysis/Call.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -87,7 +89,8 @@ Range Ranges::ofOperator(const BinaryOperator &Operator, const Range &Any) {
   case BO_Div:
   case BO_Shr: {
     const Number Least = std::max<Number>(B.Low, 1);
-    const Range Quotient{std::min<Number>(A.Low / Least, 0), std::max<Number>(A.High / Least, 0)};
+    const Range Quotient{A.Low < 0 ? A.Low / Least : A.Low / std::max<Number>(B.High, 1),
+                         std::max<Number>(A.High / Least, 0)};
     // Divided by a block's size, a count would need more elements than any GPU holds.
     const bool CountsBlocks = Any.High > UINT32_MAX && B.High >= 16;
     return CountsBlocks ? Range{Quotient.Low, std::min(Quotient.High, Range::Modest)} : Quotient;
@@ -146,18 +149,32 @@ Range Ranges::ofCall(const CallExpr &Call, const Range &Any) {
   return Result;
 }
 
+Range Ranges::ofParameter(const ParmVarDecl &Parameter, const Range &Any) {
+  std::optional<Range> Result;
+  if (Parameter.getDeclContext() == In.function() && CallerDepth < 2)
+    for (const Body::Caller &Next : In.allCallers()) {
+      Ranges Theirs(*Next.In);
+      Theirs.CallerDepth = CallerDepth + 1;
+      const Range Given = Theirs.of(Next.Arguments[Parameter.getFunctionScopeIndex()]);
+      Result = join(Result.value_or(Given), Given);
+    }
+  return Result.value_or(Any);
+}
+
 Range Ranges::ofVariable(const VarDecl &Variable, const Range &Any) {
   if (const auto Given = Arguments.find(&Variable); Given != Arguments.end())
     return Given->second;
   if (const auto Seen = Cache.find(&Variable); Seen != Cache.end())
     return Seen->second;
-  const Expr *Initial = isa<ParmVarDecl>(Variable) ? nullptr : Variable.getAnyInitializer();
-  if (isa<ParmVarDecl>(Variable) ||
-      (!Variable.hasLocalStorage() && !Variable.getType().isConstQualified()))
+  if (!Variable.hasLocalStorage() && !Variable.getType().isConstQualified())
     return Any;
 
   Cache[&Variable] = Any;
-  std::optional<Range> Result = Initial ? std::optional(of(Initial)) : std::nullopt;
+  std::optional<Range> Result;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable))
+    Result = ofParameter(*Parameter, Any);
+  else if (const Expr *Initial = Variable.getAnyInitializer())
+    Result = of(Initial);
   Cache[&Variable] = Result.value_or(Any);
   for (const Expr *Use : In.uses(&Variable)) {
     if (!In.mayModify(Use))
@@ -168,6 +185,10 @@ Range Ranges::ofVariable(const VarDecl &Variable, const Range &Any) {
     Range Next = Any;
     if (Step && Step->isIncrementDecrementOp())
       Next = {0, Step->isIncrementOp() ? Range::Modest : 0};
+    else if (const std::optional<Call> Setter = Call::of(Step ? In.writtenParent(Step) : nullptr);
+             Setter && (nameOf(Setter->Callee) == "cudaMallocPitch" ||
+                        nameOf(Setter->Callee).starts_with("cuMemAllocPitch")))
+      Next = {1, Range::Modest};
     else if (Kind == BO_Assign)
       Next = of(Assignment->getRHS());
     else if (Kind == BO_DivAssign || Kind == BO_ShrAssign || Kind == BO_RemAssign ||
@@ -180,8 +201,11 @@ Range Ranges::ofVariable(const VarDecl &Variable, const Range &Any) {
 
 Range Ranges::exact(const Expr *Value) {
   const ASTContext &Context = In.context();
-  Value = Value->IgnoreParens();
   const Range Any = Range::of(Value->getType(), Context);
+  if (const auto *Chosen = dyn_cast<SubstNonTypeTemplateParmExpr>(Value->IgnoreImpCasts()))
+    return AnyInstantiation ? join(of(Chosen->getReplacement()), {1, 1024})
+                            : of(Chosen->getReplacement());
+  Value = Value->IgnoreParens();
   if (const std::optional<Coordinate> Variable = Coordinate::of(Value))
     return limitsOf(*Variable);
   if (const auto *Operator = dyn_cast<BinaryOperator>(Value))
@@ -225,7 +249,7 @@ Range Ranges::of(const Expr *Value) {
   // A size that came from an `int` is taken not to be negative, and not to wrap to a huge one.
   Result = {std::clamp(Result.Low, Any.Low, Any.High), std::clamp(Result.High, Any.Low, Any.High)};
   if (CallDepth == 0 && !isa<CastExpr, ParenExpr>(Value))
-    for (const Guards::Fact &Next : Known.on(Value)) {
+    for (const Guards::Fact &Next : guards().on(Value)) {
       const Range Bound = of(Next.Bound);
       if (Next.Relation != BO_GT && Next.Relation != BO_GE)
         Result.High = std::min(Result.High, Bound.High - (Next.Relation == BO_LT));
@@ -235,8 +259,8 @@ Range Ranges::of(const Expr *Value) {
   return Cache[Value] = Result;
 }
 
-bool Ranges::isGuarded(const Expr *Value) const {
-  return llvm::any_of(Known.on(Value), [](const Guards::Fact &Next) {
+bool Ranges::isGuarded(const Expr *Value) {
+  return llvm::any_of(guards().on(Value), [](const Guards::Fact &Next) {
     return Next.Relation == BO_LT || Next.Relation == BO_LE;
   });
 }

@@ -32,24 +32,31 @@ struct Range {
 /// The values that integer expressions can take, from constants, the hardware's limits and guards.
 class Ranges {
 public:
-  explicit Ranges(const Body &In) : In(In), Known(In) {}
+  /// `AnyInstantiation` takes a template's constant for what it could be in the others.
+  explicit Ranges(const Body &In, bool AnyInstantiation = false)
+      : In(In), AnyInstantiation(AnyInstantiation) {}
 
   Range of(const clang::Expr *Value);
   /// As if the outermost operation could not wrap.
   Range exact(const clang::Expr *Value);
-  bool isGuarded(const clang::Expr *Value) const;
+  bool isGuarded(const clang::Expr *Value);
 
 private:
   Range ofVariable(const clang::VarDecl &Variable, const Range &Any);
   Range ofCall(const clang::CallExpr &Call, const Range &Any);
   Range ofOperator(const clang::BinaryOperator &Operator, const Range &Any);
 
+  Range ofParameter(const clang::ParmVarDecl &Parameter, const Range &Any);
+  const Guards &guards() { return Known ? *Known : Known.emplace(In); }
+
   const Body &In;
-  Guards Known;
+  bool AnyInstantiation;
+  std::optional<Guards> Known;
   llvm::DenseMap<const void *, Range> Cache;
   /// The parameters of the helper that is being looked into.
   llvm::DenseMap<const clang::VarDecl *, Range> Arguments;
   unsigned CallDepth = 0;
+  unsigned CallerDepth = 0;
 };
 
 } // namespace streamtidy

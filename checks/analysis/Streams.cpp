@@ -2,12 +2,31 @@
 
 #include "checks/analysis/Call.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
 namespace streamtidy {
+
+constexpr StringRef StreamMark = "streamtidy.stream";
+
+void markStreamTypes(const Unit &Home) {
+  ASTContext &Context = Home.context();
+  for (const StringRef Name : llvm::split(Home.options().StreamTypes, ';')) {
+    Decl *Found = Context.getTranslationUnitDecl();
+    for (const StringRef Part : llvm::split(Name.trim().ltrim(':'), "::")) {
+      const auto Inside = isa_and_nonnull<DeclContext>(Found)
+                              ? cast<DeclContext>(Found)->lookup(&Context.Idents.get(Part))
+                              : DeclContextLookupResult();
+      Found = Inside.empty() ? nullptr : Inside.front()->getUnderlyingDecl();
+    }
+    if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Found); Class && Class->hasDefinition())
+      Class->getDefinition()->addAttr(
+          AnnotateAttr::CreateImplicit(Context, StreamMark, nullptr, 0));
+  }
+}
 
 bool isRawStream(QualType Type) {
   if (Type.isNull() || !Type.getNonReferenceType()->isPointerType())
@@ -19,6 +38,9 @@ static bool isWrapper(const CXXRecordDecl *Class) {
   if (!Class || !Class->hasDefinition())
     return false;
   return isNamed(Class, "cuda", "stream_ref") ||
+         llvm::any_of(
+             Class->getDefinition()->specific_attrs<AnnotateAttr>(),
+             [](const AnnotateAttr *Mark) { return Mark->getAnnotation() == StreamMark; }) ||
          llvm::any_of(Class->getDefinition()->getVisibleConversionFunctions(),
                       [](const NamedDecl *Member) {
                         const auto *Conversion =
@@ -90,6 +112,10 @@ const Expr *unwrapped(const Expr *Stream) {
     else if (const auto *List = dyn_cast<InitListExpr>(Stream);
              List && List->getNumInits() == 1 && isStream(List->getType()))
       Stream = List->getInit(0);
+    else if (const auto *Field = dyn_cast<MemberExpr>(Stream);
+             Field && isRawStream(Field->getType()) && !Field->isArrow() &&
+             isStream(Field->getBase()->getType()))
+      Stream = Field->getBase();
     else if (const std::optional<Call> Step = Call::of(Stream); Step && Step->Callee) {
       if (Step->Object && isStream(Step->Object->getType()) && Step->Arguments.empty() &&
           isStream(Step->Callee->getReturnType()))
@@ -144,8 +170,21 @@ Path pathOf(const VarDecl &Variable, const Body &In) {
           &Variable};
 }
 
+/// Whether a name or a call is the one that the `StreamExpression` option ends with.
+static bool isProjectStream(const Expr *Value, const Body &In) {
+  const auto [Name, Arguments] = StringRef(In.unit().options().StreamExpression).split('(');
+  const std::optional<Call> Getter = Call::of(Value);
+  const NamedDecl *Source = variableOf(Value);
+  if (Getter && Getter->writtenCount() == 0 && !Getter->Object)
+    Source = Getter->Callee;
+  return !Name.empty() && Source && !Source->getParentFunctionOrMethod() &&
+         isStream(Value->getType()) && Name.substr(Name.rfind(':') + 1) == nameOf(Source);
+}
+
 std::optional<Path> pathOf(const Expr *Value, const Body &In) {
   Value = unwrapped(Value);
+  if (isProjectStream(Value, In))
+    return Path{ProjectStream.str()};
   const auto Below = [&](const Expr *Base, const NamedDecl &Member) -> std::optional<Path> {
     const std::optional<Path> Outside = pathOf(Base, In);
     return Outside ? std::optional(Outside->member(Member)) : std::nullopt;

@@ -5,6 +5,9 @@
 
 namespace streamtidy {
 
+/// Makes the classes that the `StreamTypes` option names count as streams.
+void markStreamTypes(const Unit &Home);
+
 /// `cudaStream_t` or `CUstream`.
 bool isRawStream(clang::QualType Type);
 /// A raw stream, or a class that stands for one.
@@ -33,6 +36,9 @@ struct Path {
 std::optional<Path> pathOf(const clang::Expr *Value, const Body &In);
 Path pathOf(const clang::VarDecl &Variable, const Body &In);
 Path pathOfThis(const Body &In);
+
+/// The path of the stream that the `StreamExpression` option names.
+inline constexpr llvm::StringRef ProjectStream = "::project";
 
 /// What a stream argument says.
 struct StreamOperand {

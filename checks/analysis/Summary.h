@@ -80,6 +80,8 @@ struct Event {
   /// The function that is called, or the kernel that is launched.
   Key Callee = 0;
   std::vector<Binding> Bindings;
+  /// An exception may bring control back from any point in the callee.
+  bool IsInTry = false;
   /// What to assume of a callee whose definition no unit holds.
   bool MayUseDefault = false;
 
@@ -125,6 +127,8 @@ struct FunctionSummary {
   Place Origin;
   bool IsPattern = false;
   bool IsMain = false;
+  /// It initialises a global, before `main` starts.
+  bool RunsFirst = false;
   /// Other units can call it.
   bool IsExported = false;
   /// It has an OpenMP region.

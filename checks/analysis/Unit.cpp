@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace streamtidy {
 
-Unit::Unit(ASTContext &Context) : Context(Context) {
+Unit::Unit(ASTContext &Context, Options Idiom) : Context(Context), Idiom(std::move(Idiom)) {
   const SourceManager &Sources = sources();
   const auto FilesDeclaring = [&](StringRef Name) {
     SmallVector<FileID> Found;
@@ -48,7 +48,8 @@ bool Unit::isUsers(SourceLocation Location) const {
 }
 
 bool Unit::isToolkits(const Decl &Declaration) const {
-  return file(sources().getFileID(sources().getExpansionLoc(Declaration.getLocation()))).InToolkit;
+  const SourceLocation Location = sources().getExpansionLoc(Declaration.getLocation());
+  return Location.isValid() && file(sources().getFileID(Location)).InToolkit;
 }
 
 bool Unit::isInHeader(SourceLocation Location) const {
@@ -56,6 +57,8 @@ bool Unit::isInHeader(SourceLocation Location) const {
 }
 
 Place Unit::place(SourceLocation Location) const {
+  if (Location.isInvalid())
+    return {};
   const auto [ID, Offset] = sources().getDecomposedLoc(sources().getFileLoc(Location));
   Place Result{file(ID).Path, Offset, sources().getLineNumber(ID, Offset),
                sources().getColumnNumber(ID, Offset)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/analysis/Options.h"
 #include "checks/analysis/Place.h"
 
 #include "clang/AST/ASTContext.h"
@@ -10,7 +11,9 @@ namespace streamtidy {
 /// A parsed translation unit: which of its code is the user's, and where that code is.
 class Unit {
 public:
-  explicit Unit(clang::ASTContext &Context);
+  Unit(clang::ASTContext &Context, Options Idiom);
+
+  const Options &options() const { return Idiom; }
 
   clang::ASTContext &context() const { return Context; }
   const clang::SourceManager &sources() const { return Context.getSourceManager(); }
@@ -37,6 +40,7 @@ private:
   File &file(clang::FileID ID) const;
 
   clang::ASTContext &Context;
+  Options Idiom;
   std::string ToolkitFolder;
   mutable llvm::DenseMap<clang::FileID, File> Files;
   mutable llvm::DenseMap<const clang::Decl *, Key> Keys;

@@ -69,8 +69,7 @@ bool isQuiet(const Stmt *Node, const Body &In) {
   if (In.isInLambda(Node))
     return true;
   if (const std::optional<Call> Parts = Call::of(Node)) {
-    const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(In.parent(Node));
-    return (Launch && Launch->getConfig() == Node) || isPlumbing(*Parts, In) ||
+    return In.isLaunchConfiguration(Node) || isPlumbing(*Parts, In) ||
            nameOf(classOf(Parts->Whole->getType())) == "dim3";
   }
   if (const auto *Use = dyn_cast<DeclRefExpr>(Node)) {

@@ -1,6 +1,7 @@
 #include "checks/rewrite/Arguments.h"
 
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -94,6 +95,53 @@ void setStreamArgument(Editor &Change, const Operation &Does, const Body &In, St
   if (Does.Parts.Close.isInvalid())
     return Change.withhold("there is no argument list to add the stream to");
   Change.appendArgument(Does.Parts, Text + Stream.str());
+}
+
+void setStreamVariable(Editor &Change, const VarDecl &Null, const Body &In, StringRef Stream) {
+  if (Null.isConstexpr() || !Null.hasLocalStorage())
+    return Change.withhold("'" + Null.getName() +
+                           "' is a constant null stream; pass a stream instead");
+  if (isInspected(Null, In))
+    Change.doubt("'" + Null.getName() + "' is tested or kept, so null may mean something");
+  const bool IsList = isa<InitListExpr>(Null.getInit());
+  const std::string Value =
+      Null.getType()->getContainedAutoType() ? (Stream + ".get()").str() : Stream.str();
+  Change.replace(Null.getInit()->getSourceRange(), IsList ? "{" + Value + "}" : Value);
+}
+
+void callAsyncForm(Editor &Change, const Operation &Does, const Body &In, StringRef Stream) {
+  const SourceManager &Sources = In.unit().sources();
+  const LangOptions &Language = In.context().getLangOpts();
+  const Stmt *Statement = In.statementOf(Does.Whole);
+  const CharSourceRange Outer =
+      Sources.getExpansionRange(Statement ? Statement->getSourceRange() : SourceRange());
+  const CharSourceRange Inner = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Does.Whole->getSourceRange()), Sources, Language);
+  // The statement has to be the call itself, or an error check of nothing else.
+  const std::optional<Call> Checker = Call::of(Statement);
+  const bool IsChecked = Statement && (Statement->getBeginLoc().isMacroID() ||
+                                       (Checker && Checker->writtenCount() == 1));
+  const StringRef Before = Lexer::getSourceText(
+      CharSourceRange::getCharRange(Outer.getBegin(), Inner.getBegin()), Sources, Language);
+  const StringRef After = Lexer::getSourceText(
+      CharSourceRange::getTokenRange(Inner.getEnd(), Outer.getEnd()), Sources, Language);
+  if (Inner.isInvalid() ||
+      (Statement != Does.Whole &&
+       (!IsChecked || Before.count('(') != 1 || Before.contains(',') || After.trim() != ")")))
+    return Change.withhold(
+        "its result is used, so no wait can follow it; make it a statement of its own");
+
+  std::string Added;
+  for (unsigned Index = Does.Parts.writtenCount(); Index < Does.Parts.Callee->getNumParams();
+       ++Index)
+    Added += spellDefault(Does.Parts, Index, In.context()).value_or("0") + ", ";
+  Change.replace(Does.Parts.Name->getSourceRange(), (Does.Row->Name + "Async").str());
+  Change.appendArgument(Does.Parts, Added + Stream.str());
+  const std::string Wait = ((Does.Row->Name.starts_with("cuda") ? "cuda" : "cu") +
+                            Twine("StreamSynchronize(") + Stream + ")")
+                               .str();
+  Change.addStatement(*Statement,
+                      Statement == Does.Whole ? Wait + ";" : Before.rtrim().str() + Wait + ");");
 }
 
 void callTwin(Editor &Change, const Call &Parts, StringRef Twin, StringRef Stream) {

@@ -12,6 +12,13 @@ clang::SourceLocation streamAnchor(const Operation &Does, const Body &In);
 void setStreamArgument(Editor &Change, const Operation &Does, const Body &In,
                        llvm::StringRef Stream);
 
+/// Gives a local variable that only ever holds null a stream instead.
+void setStreamVariable(Editor &Change, const clang::VarDecl &Null, const Body &In,
+                       llvm::StringRef Stream);
+
+/// Without the shim: calls the toolkit's asynchronous form, then repeats the statement as a wait.
+void callAsyncForm(Editor &Change, const Operation &Does, const Body &In, llvm::StringRef Stream);
+
 /// Calls one of the shim's functions instead, with a stream after the arguments.
 void callTwin(Editor &Change, const Call &Parts, llvm::StringRef Twin, llvm::StringRef Stream);
 

@@ -163,6 +163,20 @@ void Editor::addStatement(const Stmt &After, StringRef Text, bool AtStart) {
   add({End.getLocWithOffset(Rest.size())}, (File.detectEOL() + Indent + Text).str());
 }
 
+void Editor::include(StringRef Part) {
+  if (!Home.options().usesShim())
+    withhold("it would need the shim, which 'StreamExpression' turns off");
+  if (!Home.context().getLangOpts().CPlusPlus11)
+    withhold("the shim needs C++11 or later; set 'StreamExpression' to do without it");
+  Headers.insert(("<onstream/" + Part + ".hpp>").str());
+}
+
+void Editor::includeHeader(StringRef Header) {
+  if (!Header.empty())
+    Headers.insert(StringRef("<\"").contains(Header.front()) ? Header.str()
+                                                             : ("<" + Header + ">").str());
+}
+
 void Editor::lower(Verdict Standing, const Twine &Reason) {
   if (Standing > Result.Standing) {
     Result.Standing = Standing;
@@ -171,11 +185,9 @@ void Editor::lower(Verdict Standing, const Twine &Reason) {
 }
 
 Rewrite Editor::finish(const Twine &Title) {
-  if (!Parts.empty() && !Home.context().getLangOpts().CPlusPlus11)
-    withhold("the shim needs C++11 or later; pass a stream by hand");
-  for (const std::string &Part : Parts)
+  for (const std::string &Header : Headers)
     for (const Span &Where : Edited)
-      if (const std::optional<Edit> Line = Includes.add(Where.Begin, "onstream/" + Part + ".hpp");
+      if (const std::optional<Edit> Line = Includes.add(Where.Begin, Header);
           Line && !llvm::is_contained(Result.Includes, *Line))
         Result.Includes.push_back(*Line);
   if (Result.Standing == Verdict::Withheld)

@@ -22,7 +22,9 @@ public:
   /// Adds a line after a statement, or at the start of a block.
   void addStatement(const clang::Stmt &After, llvm::StringRef Text, bool AtStart = false);
   /// One of the shim's headers, such as `memory`.
-  void include(llvm::StringRef Part) { Parts.insert(Part.str()); }
+  void include(llvm::StringRef Part);
+  /// A header from the options, with or without its brackets or quotes; it may be empty.
+  void includeHeader(llvm::StringRef Header);
 
   void doubt(const llvm::Twine &Reason) { lower(Verdict::Unsafe, Reason); }
   void withhold(const llvm::Twine &Reason) { lower(Verdict::Withheld, Reason); }
@@ -45,7 +47,7 @@ private:
   IncludePoints &Includes;
   clang::SourceLocation Anchor;
   std::vector<Span> Edited;
-  std::set<std::string> Parts;
+  std::set<std::string> Headers;
   Rewrite Result;
 };
 

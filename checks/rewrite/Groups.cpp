@@ -103,7 +103,7 @@ void Groups::weighSites() {
                 "other files may use this code differently; run 'streamtidy fix'");
     if (const auto Failure = Rejected.find(Is.Anchor); Failure != Rejected.end())
       Own.lower(Verdict::Withheld, Is.Where,
-                ("the result would not compile: " + Failure->second).str());
+                ("the result could not be verified: " + Failure->second).str());
     for (const Edit &Change : concat<const Edit>(Is.Change.Edits, Is.Change.MacroEdits))
       if (!Options.IsSelected(Change.File))
         Own.lower(Verdict::Withheld, Is.Anchor,

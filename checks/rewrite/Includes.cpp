@@ -102,14 +102,14 @@ std::optional<Edit> IncludePoints::add(SourceLocation Use, StringRef Header) {
   for (const Region &Around : Entry->second) {
     if (Offset < Around.Begin || Offset >= Around.End)
       continue;
-    if (Around.Included.contains(("<" + Header + ">").str()) ||
-        Around.Included.contains("<onstream/onstream.hpp>"))
+    if (Around.Included.contains(Header) ||
+        (Header.starts_with("<onstream/") && Around.Included.contains("<onstream/onstream.hpp>")))
       return std::nullopt;
     if (IsHeader || (Around.HasIncludes && !Chosen->HasIncludes))
       Chosen = &Around;
   }
   return Edit{Where.File, Chosen->Point, 0,
-              ("#include <" + Header + ">" + Home.sources().getBufferData(ID).detectEOL()).str()};
+              ("#include " + Header + Home.sources().getBufferData(ID).detectEOL()).str()};
 }
 
 } // namespace streamtidy

@@ -12,7 +12,8 @@ class IncludePoints {
 public:
   explicit IncludePoints(const Unit &Home) : Home(Home) {}
 
-  /// The line that makes `<Header>` available at `Use`; none if the file includes it already.
+  /// The line that makes `Header`, with its brackets or quotes, available at `Use`; none if the
+  /// file includes it already.
   std::optional<Edit> add(clang::SourceLocation Use, llvm::StringRef Header);
 
 private:

@@ -261,10 +261,12 @@ private:
     if (!Has && !Joins)
       return isa<CastExpr, ParenExpr, ParenListExpr, FullExpr, InitListExpr>(Value) ? Owner : 0;
 
-    const Place Where = Home.place(Value.getBeginLoc());
-    const Key Own = keyOf((Where.File + ":" + Twine(Where.Offset) + ":" +
-                           Twine(Home.spelling(Value.getExprLoc()).Offset))
-                              .str());
+    // What the compiler adds may have no place, and is then a part of what it is added to.
+    const Place Where = Home.place(Value.getExprLoc());
+    const Key Own = Where.File.empty() ? Owner
+                                       : keyOf((Where.File + ":" + Twine(Where.Offset) + ":" +
+                                                Twine(Home.spelling(Value.getExprLoc()).Offset))
+                                                   .str());
     const bool IsTransparent = isa<ImplicitCastExpr, ParenExpr, ParenListExpr, FullExpr,
                                    MaterializeTemporaryExpr, CXXBindTemporaryExpr>(Value) ||
                                (Member && isa<FunctionDecl>(Named));

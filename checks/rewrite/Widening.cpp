@@ -7,8 +7,6 @@ using namespace clang;
 namespace streamtidy {
 namespace {
 
-constexpr StringRef IndexType = "onstream::index_t";
-
 /// What becomes of a 32-bit variable's value at one use.
 struct Use {
   enum Kinds : uint8_t {
@@ -75,11 +73,8 @@ Use classify(const DeclRefExpr *Mention, Indices &Facts) {
     const BinaryOperatorKind Kind = Operator->getOpcode();
     if (Kind == BO_Add || Kind == BO_Sub || Kind == BO_Mul) {
       // An unsigned operand that has wrapped below zero would no longer wrap back.
-      if (const BinaryOperator *Inner = asArithmetic(written(Other));
-          IsUnsigned && Inner && Inner->getType()->isUnsignedIntegerType() &&
-          llvm::any_of(In.subtree(Inner), [&](const Stmt *Part) {
-            return asArithmetic(Part) && asArithmetic(Part)->getOpcode() == BO_Sub;
-          }))
+      if (IsUnsigned && Kind != BO_Mul && written(Other)->getType()->isUnsignedIntegerType() &&
+          Facts.mayStandForNegative(Other))
         return {Use::Typed};
       const Range Factor = Facts.ranges().of(Other);
       MayHaveWrapped |= IsUnsigned && Kind == BO_Mul && Factor.Low != Factor.High;
@@ -148,21 +143,26 @@ bool canWiden(const VarDecl *Variable, Indices &Facts) {
 class Widener {
 public:
   Widener(Editor &Change, const Variables &Wide, Indices &Facts)
-      : Change(Change), Wide(Wide), Facts(Facts), In(Facts.body()) {
-    Change.include("index");
+      : Change(Change), Wide(Wide), Facts(Facts), In(Facts.body()), Idiom(In.unit().options()),
+        IndexType(Idiom.IndexType.empty() ? "onstream::index_t" : Idiom.IndexType) {
+    Idiom.IndexType.empty() ? Change.include("index") : Change.includeHeader(Idiom.IndexHeader);
   }
 
   /// Returns whether the value now has 64 bits.
   bool widen(const Expr *Whole, bool KeepsSign) {
     const Expr *Value = written(Whole);
+    // A macro's own parentheses go with it.
+    if (const StringRef Helper = Idiom.IndexType.empty() ? helperFor(Value) : ""; !Helper.empty()) {
+      const Expr *Outer = Value->getBeginLoc().isMacroID() ? Whole->IgnoreImpCasts() : Value;
+      Change.replace(Outer->getSourceRange(), ("onstream::" + Helper + "()").str());
+      return true;
+    }
     if (!Facts.isNarrow(Value->getType()))
       return Facts.isWide(Value->getType());
     if (const auto *Mention = dyn_cast<DeclRefExpr>(Value))
       return Wide.contains(variableOf(Value)) && !keepsOldType(Mention);
-    if (const StringRef Helper = helperFor(Value); !Helper.empty()) {
-      Change.replace(Value->getSourceRange(), ("onstream::" + Helper + "()").str());
-      return true;
-    }
+    if (isa<CallExpr>(Value) && !helperFor(Value).empty())
+      Change.withhold("the helper returns 32 bits; widen it first");
     const BinaryOperator *Operator = asArithmetic(Value);
     if (!Operator)
       return false;
@@ -172,6 +172,9 @@ public:
     const bool IsUnsigned = Operator->getType()->isUnsignedIntegerType();
     if (IsUnsigned && Operator->getOpcode() == BO_Sub && Exact.Low < 0 && !KeepsSign)
       Change.doubt("a difference that is below zero would no longer wrap to a large number");
+    for (const Expr *Term : {Operator->getLHS(), Operator->getRHS()})
+      if (IsUnsigned && Operator->isAdditiveOp())
+        doubtIfWrapped(Term);
     const bool Left = widen(Operator->getLHS(), KeepsSign && !Divides);
     const bool Right = !Operator->isShiftOp() && widen(Operator->getRHS(), KeepsSign && !Divides);
     if (Left || Right)
@@ -188,6 +191,7 @@ public:
     for (const Expr *Value : llvm::concat<const Expr *const>(Defined.Values, Defined.Steps)) {
       const bool IsSigned = Variable.getType()->isSignedIntegerType();
       const bool IsWide = widen(Value, IsSigned);
+      doubtIfWrapped(Value);
       const Range Stored = Facts.ranges().exact(written(Value));
       // The old variable cut what it was given to its own type.
       if (!Facts.isNarrow(written(Value)->getType()) && !written(Value)->getType()->isIntegerType())
@@ -216,6 +220,38 @@ private:
                 HasParentheses ? "" : ")");
   }
 
+  void doubtIfWrapped(const Expr *Term) {
+    if (const VarDecl *Variable = variableOf(Term); Variable && !Wide.contains(Variable) &&
+                                                    Facts.isNarrow(Variable->getType()) &&
+                                                    Facts.mayStandForNegative(written(Term)))
+      Change.doubt("'" + Variable->getName() + "' may hold a negative number that has wrapped");
+  }
+
+  /// A cast that only made the variable 64-bit for one use is no longer needed.
+  void dropCast(const DeclRefExpr *Mention) {
+    const auto *Cast = dyn_cast<ExplicitCastExpr>(In.writtenParent(Mention));
+    if (!Cast || !Facts.isWide(Cast->getType()) || Cast->getBeginLoc().isMacroID() ||
+        Cast->getType()->getAs<SubstTemplateTypeParmType>())
+      return;
+    const Stmt *User = In.writtenParent(Cast);
+    const Expr *Value = Cast;
+    for (const BinaryOperator *Next; (Next = asArithmetic(User)) &&
+                                     (Next->getOpcode() == BO_Add || Next->getOpcode() == BO_Mul);
+         User = In.writtenParent(Value))
+      Value = Next;
+    const VarDecl *Receiver = In.initialisedBy(Value);
+    const auto *Offset = dyn_cast_or_null<BinaryOperator>(User);
+    if (isa_and_nonnull<ArraySubscriptExpr>(User) ||
+        (Offset && Offset->getType()->isPointerType()) ||
+        (Receiver && Facts.isWide(Receiver->getType()) &&
+         !Receiver->getType()->getContainedAutoType()) ||
+        (Offset && Offset->isRelationalOp() && Value == Cast &&
+         Facts.ranges().of(Mention).Low >= 0 &&
+         llvm::all_of(std::array{Offset->getLHS(), Offset->getRHS()},
+                      [&](const Expr *Side) { return Facts.isWide(written(Side)->getType()); })))
+      Change.replace(Cast->getSourceRange(), Mention->getDecl()->getName());
+  }
+
   bool keepsOldType(const DeclRefExpr *Mention) {
     const Use Kind = classify(Mention, Facts);
     return Kind.Kind == Use::Hashed || (Kind.Kind == Use::Typed && !Wide.contains(Kind.Receiver));
@@ -228,13 +264,14 @@ private:
           "the type of '" + Mention->getDecl()->getName() +
           "' matters where its address is taken or it is changed; widen it by hand");
     if (!keepsOldType(Mention))
-      return;
+      return dropCast(Mention);
     if (const auto *User = dyn_cast<Expr>(In.writtenParent(Mention));
         User && User->isTypeDependent())
       Change.doubt("no instantiation shows how '" + Mention->getDecl()->getName() + "' is used");
-    if (Kind == Use::Typed)
+    const bool IsChecked = Kind == Use::Typed && Idiom.usesShim();
+    if (IsChecked)
       Change.include("narrow");
-    cast(Mention, (Kind == Use::Typed ? "onstream::narrow<" : "static_cast<") +
+    cast(Mention, (IsChecked ? "onstream::narrow<" : "static_cast<") +
                       spellNarrow(Mention->getType()) + ">");
   }
 
@@ -260,11 +297,11 @@ private:
       if (!Comma || Comma->isNot(tok::comma))
         return Change.withhold("other variables share the declaration; give this one its own");
       if (IsWide(Before) != IsWide(Next))
-        Change.replace(Comma->getLocation(),
-                       "; " + Qualifier +
-                           (IsWide(Next) ? IndexType.str()
-                                         : First->getType().getUnqualifiedType().getAsString()) +
-                           (*Sources.getCharacterData(Comma->getEndLoc()) > ' ' ? " " : ""));
+        Change.replace(
+            Comma->getLocation(),
+            "; " + Qualifier +
+                (IsWide(Next) ? IndexType : First->getType().getUnqualifiedType().getAsString()) +
+                (*Sources.getCharacterData(Comma->getEndLoc()) > ' ' ? " " : ""));
     }
   }
 
@@ -272,6 +309,8 @@ private:
   const Variables &Wide;
   Indices &Facts;
   const Body &In;
+  const Options &Idiom;
+  std::string IndexType;
 };
 
 } // namespace
@@ -318,9 +357,28 @@ void widenVariables(Editor &Change, const Variables &Wide, Indices &Facts) {
     Edits.widen(*Variable);
 }
 
-void widenValue(Editor &Change, const Expr *Value, QualType Target, Indices &Facts) {
-  const Variables None;
-  Widener(Change, None, Facts)
+const VarDecl *variableToWiden(const Expr *Value, Indices &Facts) {
+  const BinaryOperator *Operator = asArithmetic(written(Value));
+  if (!Operator || !helperFor(Operator).empty() || !Facts.wraps(Operator))
+    return nullptr;
+  for (const Expr *Part : {Operator->getLHS(), Operator->getRHS()}) {
+    if (Facts.wraps(Part))
+      return variableToWiden(Part, Facts);
+    const VarDecl *Factor = variableOf(Part);
+    if (Operator->getOpcode() == BO_Mul && canWiden(Factor, Facts) &&
+        !Facts.body().isModified(Factor) && Facts.comesFrom(Part, Indices::FromGrid) &&
+        !Facts.mayStandForNegative(written(Part)) &&
+        llvm::all_of(Facts.body().uses(Factor), [&](const DeclRefExpr *Mention) {
+          return classify(Mention, Facts).Kind < Use::Hashed;
+        }))
+      return Factor;
+  }
+  return nullptr;
+}
+
+void widenValue(Editor &Change, const Expr *Value, QualType Target, const Variables &Wide,
+                Indices &Facts) {
+  Widener(Change, Wide, Facts)
       .widen(Value, Facts.isNarrow(Target) && Target->isSignedIntegerType());
 }
 

@@ -1,6 +1,7 @@
 #include "tool/engine/Config.h"
 
 #include "checks/Checks.h"
+#include "checks/analysis/Options.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "clang-tidy/GlobList.h"
@@ -70,6 +71,9 @@ Expected<Config> configFor(StringRef File, StringRef Checks) {
   ClangTidyOptions Options = Reader.getOptions(File);
   if (!Reader.Problem.empty())
     return createStringError(Reader.Problem);
+
+  if (Error Failed = streamtidy::Options::read(Options).takeError())
+    return createFileError(Reader.Nearest, std::move(Failed));
 
   std::vector<StringRef> Enabled = checkNames();
   if (Error Failed = applyGlobs(Options.Checks.value_or(""), Reader.Nearest, Enabled))
