@@ -52,7 +52,8 @@ static bool staysWithStream(const HostFunction &Function, const Step &Made, cons
   const Body &In = Function.body();
   return llvm::all_of(In.uses(&Local), [&](const Expr *Use) {
     const Stmt *User = In.writtenParent(Use);
-    const std::optional<Call> Parts = Call::of(isa<MemberExpr>(User) ? In.parent(User) : User);
+    const std::optional<Call> Parts =
+        Call::of(isa_and_nonnull<MemberExpr>(User) ? In.parent(User) : User);
     const Step *Work = Parts ? Function.stepAt(Parts->Whole) : nullptr;
     if (!Parts || In.isInLambda(Use) || (Work && Work->AtHand != Made.AtHand))
       return false;
@@ -105,7 +106,8 @@ void DeviceVectorCheck::inspectLocal(const HostFunction &Function, const Step &M
   Out.attach(Function, Made, Index);
   for (const Expr *Use : In.uses(&Local)) {
     const Stmt *User = In.writtenParent(Use);
-    if (const Step *Work = Function.stepAt(isa<MemberExpr>(User) ? In.parent(User) : User))
+    if (const Step *Work =
+            Function.stepAt(isa_and_nonnull<MemberExpr>(User) ? In.parent(User) : User))
       Out.attach(Function, *Work, Index);
   }
 }

@@ -58,7 +58,20 @@ bool mayNotFit(const Expr *Value, QualType Target, Indices &Facts) {
 
 bool isExtents(const Expr *Value) { return isNamed(classOf(Value->getType()), "", "dim3"); }
 
-/// Whether a value is one of the extents of a `dim3`.
+/// Whether a `dim3` is only ever a block's size, which no launch lets past 1024 anyway.
+bool isBlockSize(const Expr *Size, const Body &In) {
+  const Stmt *User = In.writtenParent(Size);
+  if (isa_and_nonnull<CXXConstructExpr, CXXFunctionalCastExpr>(User))
+    return isBlockSize(cast<Expr>(User), In);
+  if (const VarDecl *Variable = In.initialisedBy(Size))
+    return llvm::any_of(In.uses(Variable), [&](const Expr *Use) {
+      return !In.contains(Variable->getInit(), Use) && isBlockSize(Use, In);
+    });
+  return User && In.isLaunchConfiguration(User) &&
+         In.contains(cast<CallExpr>(User)->getArg(1), Size);
+}
+
+/// Whether a value is one of the extents of a `dim3` that may be a grid.
 bool setsExtent(const Expr *Value, const Body &In) {
   const Stmt *User = In.writtenParent(Value);
   if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User);
@@ -66,7 +79,8 @@ bool setsExtent(const Expr *Value, const Body &In) {
     const auto *Field = dyn_cast<MemberExpr>(written(Assignment->getLHS()));
     return Field && isExtents(Field->getBase()) && In.contains(Assignment->getRHS(), Value);
   }
-  return isa_and_nonnull<CXXConstructExpr>(User) && isExtents(cast<Expr>(User));
+  return isa_and_nonnull<CXXConstructExpr>(User) && isExtents(cast<Expr>(User)) &&
+         !isBlockSize(cast<Expr>(User), In);
 }
 
 /// Whether a host value goes to a launch, itself or in the variable that it is stored in.

@@ -30,9 +30,10 @@ Extents extentsOf(const Expr *Value, const Body &In) {
   for (const Expr *Use : In.uses(Variable)) {
     if (!In.mayModify(Use) || In.begin(Use) > In.begin(Value))
       continue;
-    const auto *Field = dyn_cast<MemberExpr>(In.writtenParent(Use));
-    const auto *Assignment = Field ? dyn_cast<BinaryOperator>(In.writtenParent(Field)) : nullptr;
-    const auto *Whole = dyn_cast<CXXOperatorCallExpr>(In.writtenParent(Use));
+    const auto *Field = dyn_cast_or_null<MemberExpr>(In.writtenParent(Use));
+    const auto *Assignment =
+        Field ? dyn_cast_or_null<BinaryOperator>(In.writtenParent(Field)) : nullptr;
+    const auto *Whole = dyn_cast_or_null<CXXOperatorCallExpr>(In.writtenParent(Use));
     if (Assignment)
       Result[cast<FieldDecl>(Field->getMemberDecl())->getFieldIndex()] =
           Assignment->getOpcode() == BO_Assign && In.alwaysPrecedes(Assignment, Value)

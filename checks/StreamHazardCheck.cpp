@@ -8,7 +8,7 @@ namespace streamtidy {
 static const Stmt *placeForWait(const Hazard &Found) {
   const Body &In = *Found.In;
   const Stmt *Own = In.statementOf(Found.Queued.At);
-  const auto *Block = Own ? dyn_cast<CompoundStmt>(In.parent(Own)) : nullptr;
+  const auto *Block = Own ? dyn_cast_or_null<CompoundStmt>(In.parent(Own)) : nullptr;
   if (!Block || !isa<Expr, DeclStmt, DoStmt>(Own) || In.contains(Own, Found.Next.At))
     return nullptr;
   if (Found.Next.Kind == Access::End)

@@ -53,7 +53,7 @@ private:
 
   std::optional<Buffer> partOf(std::optional<Buffer> Whole, const Expr *Offset) const {
     Expr::EvalResult Constant;
-    if (Whole && !(Offset->getType()->isIntegerType() &&
+    if (Whole && !(Offset->getType()->isIntegerType() && !Offset->isValueDependent() &&
                    Offset->EvaluateAsInt(Constant, In.context()) && Constant.Val.getInt() == 0))
       Whole->IsPartial = true;
     return Whole;
@@ -233,7 +233,7 @@ private:
     Access Next{.Kind = Access::Call, .At = Parts.Whole, .Callee = Parts.Callee};
     const auto Bind = [&](std::string Root, const Expr *Value) {
       const bool IsHandle = isStream(Value->getType()) ||
-                            nameOf(Value->getType()->getPointeeCXXRecordDecl()) == "CUevent_st";
+                            nameOf(classOf(Value->getType()->getPointeeType())) == "CUevent_st";
       const std::optional<Buffer> Memory =
           Value->getType()->isPointerType() ? pointeeOf(Value) : storageOf(Value);
       if (IsHandle)
@@ -262,7 +262,7 @@ private:
 
   void readLibraryCall(const Call &Parts) {
     const StringRef Name = apiName(*Parts.Callee);
-    if (llvm::is_contained({"free", "cudaFreeHost", "cuMemFreeHost"}, Name) &&
+    if (llvm::is_contained({"free", "cudaFreeHost", "cuMemFreeHost"}, Name) && !Parts.Object &&
         libraryOf(Parts.Callee) != "thrust")
       return add(Access::Release, Parts.Whole, pointeeOf(Parts.Arguments[0]));
     if (In.unit().isToolkits(*Parts.Callee) && libraryOf(Parts.Callee).empty()) {
@@ -275,11 +275,12 @@ private:
       return Found.push_back({Access::Wait});
     const bool IsAlgorithm = libraryOf(Parts.Callee) == "std" && !Parts.Object && Parts.Name &&
                              Parts.Arguments.size() > 1 && !Parts.Callee->isOverloadedOperator() &&
-                             !Name.starts_with("make_") &&
+                             !Name.starts_with("make_") && Parts.Arguments[0]->isPRValue() &&
                              systemOf(Parts.Arguments[0]) == System::Host;
     const bool Fills = llvm::is_contained(
         {"memset", "memcpy", "memmove", "fread", "fill", "fill_n", "iota", "generate"}, Name);
-    if (!IsAlgorithm && !Fills && !llvm::is_contained({"memcmp", "fwrite"}, Name))
+    if (Parts.Object || Parts.Arguments.size() < 2 ||
+        (!IsAlgorithm && !Fills && !llvm::is_contained({"memcmp", "fwrite"}, Name)))
       return;
     add(Fills ? Access::Write : Access::Read, Parts.Whole, pointeeOf(Parts.Arguments[0]));
     if (Name.starts_with("mem") && Name != "memset")
@@ -299,12 +300,17 @@ private:
     const auto *Copy = dyn_cast_or_null<CXXConstructorDecl>(Parts.Callee);
     if (Copy && Copy->isCopyOrMoveConstructor() &&
         (Copy->isTrivial() || isHostContainer(Parts.Whole->getType())))
-      add(isa<ReturnStmt>(In.writtenParent(Parts.Whole)) || Copy->isCopyConstructor()
+      add(isa_and_nonnull<ReturnStmt>(In.writtenParent(Parts.Whole)) || Copy->isCopyConstructor()
               ? Access::Read
               : Access::Rebind,
           Parts.Whole, storageOf(Parts.Arguments[0]));
-    if (isNamed(Parts.Callee, "std", "move") && Parts.Arguments.size() == 1)
-      add(Access::Rebind, Parts.Whole, storageOf(Parts.Arguments[0]));
+    const bool HandsOver = isNamed(Parts.Callee, "std", "move") || nameOf(Parts.Callee) == "swap";
+    for (const Expr *Argument : Parts.Arguments)
+      if (Argument->isLValue() && !Argument->getType().isConstQualified() &&
+          (HandsOver || Argument->getType()->isPointerType()))
+        add(Access::Rebind, Parts.Whole, storageOf(Argument));
+    if (HandsOver && Parts.Object)
+      add(Access::Rebind, Parts.Whole, storageOf(Parts.Object));
     if (Parts.Object && isHostContainer(written(Parts.Object)->getType()) &&
         nameOf(Parts.Callee) == "begin" && In.isWrittenByCompiler(Parts.Whole))
       add(Access::Read, Parts.Whole, storageOf(Parts.Object));

@@ -37,7 +37,8 @@ struct Body::Directory {
     HasMain |= In.function() && In.function()->isMain();
     for (const Stmt *Node : In.isPattern() ? ArrayRef<const Stmt *>() : In.nodes()) {
       if (const std::optional<Call> Parts = Call::of(Node);
-          Parts && Parts->Callee && In.unit().isUsers(*Parts->Callee))
+          Parts && Parts->Callee && In.unit().isUsers(*Parts->Callee) &&
+          Parts->Arguments.size() >= Parts->Callee->getNumParams())
         Callers[Parts->Callee->getCanonicalDecl()].push_back({&In, Parts->Arguments});
       if (const auto *Name = dyn_cast<DeclRefExpr>(Node);
           Name && isa<FunctionDecl>(Name->getDecl()))

@@ -18,7 +18,7 @@ Handle readHandle(const Call &Use, const Body &In) {
   bool Escapes = !In.declaration(Variable);
   for (const Expr *Mention : In.uses(Variable)) {
     const Stmt *User = In.writtenParent(Mention);
-    const bool ByAddress = isa<UnaryOperator>(User);
+    const bool ByAddress = isa_and_nonnull<UnaryOperator>(User);
     const std::optional<Call> Receiver = Call::of(ByAddress ? In.writtenParent(User) : User);
     if (!Receiver || !Receiver->Callee || findLibrary(*Receiver->Callee) != &Library ||
         In.unit().isUsers(*Receiver->Callee))

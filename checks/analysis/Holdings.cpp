@@ -81,7 +81,9 @@ private:
     if (!Pointer.Variable || Pointer.Spelling != nameOf(Pointer.Variable))
       return false;
     const auto Uses = In.uses(Pointer.Variable);
-    const auto Follows = [&](const Expr *Use) { return isa<MemberExpr>(In.writtenParent(Use)); };
+    const auto Follows = [&](const Expr *Use) {
+      return isa_and_nonnull<MemberExpr>(In.writtenParent(Use));
+    };
     return llvm::any_of(Uses, [&](auto *Use) { return Follows(Use) && !In.branchOf(Use); }) &&
            llvm::all_of(Uses,
                         [&](auto *Use) { return Follows(Use) || Call::of(In.writtenParent(Use)); });
@@ -169,7 +171,8 @@ private:
   }
 
   bool isArgument(const Expr &Stream) const {
-    return Call::of(In.writtenParent(&Stream)) || isa<MemberExpr>(In.writtenParent(&Stream));
+    return Call::of(In.writtenParent(&Stream)) ||
+           isa_and_nonnull<MemberExpr>(In.writtenParent(&Stream));
   }
 
   void addCaptured(Holding Stream) {

@@ -63,8 +63,8 @@ StreamOperand configuredStream(const Call &Launch, const Body &In) {
   unsigned Assignments = 0;
   for (const Expr *Use : In.uses(Config)) {
     const Stmt *User = In.writtenParent(Use);
-    if (const auto *Field = dyn_cast<MemberExpr>(User)) {
-      const auto *Assignment = dyn_cast<BinaryOperator>(In.writtenParent(Field));
+    if (const auto *Field = dyn_cast_or_null<MemberExpr>(User)) {
+      const auto *Assignment = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Field));
       if (isRawStream(Field->getType()) && Assignment && In.mayModify(Field)) {
         Result = readStream(Assignment->getRHS(), In);
         ++Assignments;
@@ -106,7 +106,7 @@ bool isSizeQuery(const Call &Primitive, const Body &In) {
     // Storage from elsewhere that is first allocated after the call was not there for it.
     if (In.begin(Mention) > In.begin(Primitive.Whole))
       return Null || !SetBefore;
-    const auto *Assignment = dyn_cast<BinaryOperator>(In.writtenParent(Mention));
+    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Mention));
     Null = Assignment && IsNull(Assignment->getRHS());
     SetBefore = true;
   }

@@ -92,7 +92,8 @@ Range Ranges::ofOperator(const BinaryOperator &Operator, const Range &Any) {
     const Range Quotient{A.Low < 0 ? A.Low / Least : A.Low / std::max<Number>(B.High, 1),
                          std::max<Number>(A.High / Least, 0)};
     // Divided by a block's size, a count would need more elements than any GPU holds.
-    const bool CountsBlocks = Any.High > UINT32_MAX && B.High >= 16;
+    const bool CountsBlocks = Any.High > UINT32_MAX && B.High >= 4 &&
+                              !isa<UnaryExprOrTypeTraitExpr>(written(Operator.getRHS()));
     return CountsBlocks ? Range{Quotient.Low, std::min(Quotient.High, Range::Modest)} : Quotient;
   }
   case BO_Rem:
@@ -174,13 +175,18 @@ Range Ranges::ofVariable(const VarDecl &Variable, const Range &Any) {
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable))
     Result = ofParameter(*Parameter, Any);
   else if (const Expr *Initial = Variable.getAnyInitializer())
-    Result = of(Initial);
+    Result = Variable.getType()->isArrayType() ? exact(Initial) : of(Initial);
   Cache[&Variable] = Result.value_or(Any);
   for (const Expr *Use : In.uses(&Variable)) {
+    const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(In.writtenParent(Use));
+    if (Variable.getType()->isArrayType() && !Element)
+      return Cache[&Variable] = Any;
+    if (Variable.getType()->isArrayType())
+      Use = Element;
     if (!In.mayModify(Use))
       continue;
-    const auto *Step = dyn_cast<UnaryOperator>(In.writtenParent(Use));
-    const auto *Assignment = dyn_cast<BinaryOperator>(In.writtenParent(Use));
+    const auto *Step = dyn_cast_or_null<UnaryOperator>(In.writtenParent(Use));
+    const auto *Assignment = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Use));
     const BinaryOperatorKind Kind = Assignment ? Assignment->getOpcode() : BO_Comma;
     Range Next = Any;
     if (Step && Step->isIncrementDecrementOp())
@@ -217,8 +223,12 @@ Range Ranges::exact(const Expr *Value) {
     return Cast->getSubExpr()->getType()->isIntegralOrEnumerationType() ? of(Cast->getSubExpr())
                                                                         : Any;
   }
-  if (const auto *List = dyn_cast<InitListExpr>(Value); List && List->getNumInits() == 1)
-    return of(List->getInit(0));
+  if (const auto *List = dyn_cast<InitListExpr>(Value); List && List->getNumInits() > 0) {
+    Range All = of(List->getInit(0));
+    for (const Expr *Element : List->inits())
+      All = join(All, of(Element));
+    return List->hasArrayFiller() ? join(All, {}) : All;
+  }
   if (const auto *Choice = dyn_cast<ConditionalOperator>(Value))
     return join(of(Choice->getTrueExpr()), of(Choice->getFalseExpr()));
   if (written(Value) != Value)
@@ -236,6 +246,11 @@ Range Ranges::exact(const Expr *Value) {
   }
   if (const VarDecl *Variable = variableOf(Value))
     return ofVariable(*Variable, Any);
+  // The elements of a local array are taken together.
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value))
+    if (const VarDecl *Array = variableOf(Element->getBase());
+        Array && Array->getType()->isArrayType() && In.declaration(Array))
+      return ofVariable(*Array, Any);
   if (const auto *Call = dyn_cast<CallExpr>(Value))
     return ofCall(*Call, Any);
   return Any;

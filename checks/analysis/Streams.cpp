@@ -59,7 +59,7 @@ static QualType contentOf(QualType Type) {
   if (Type->isPointerType() || Type->isArrayType())
     return QualType(Type->getPointeeOrArrayElementType(), 0);
   const auto *Container = dyn_cast_or_null<ClassTemplateSpecializationDecl>(classOf(Type));
-  if (Container && libraryOf(Container) == "std" &&
+  if (Container && libraryOf(Container) == "std" && !isNamed(Container, "std", "function") &&
       Container->getTemplateArgs()[0].getKind() == TemplateArgument::Type)
     return Container->getTemplateArgs()[0].getAsType();
   return {};
@@ -256,6 +256,8 @@ StreamOperand readStream(const Expr *Argument, const Body &In) {
     Value = unwrapped(Initial);
   }
 
+  // `rmm::cuda_stream_view{}` is how such a library spells the default stream.
+  ByName |= isa<CXXTemporaryObjectExpr>(Value);
   constexpr int64_t PerThreadHandle = 2;
   const std::optional<Call> Source = Call::of(Value);
   if (const std::optional<int64_t> Handle = constantHandle(Value, In.context())) {

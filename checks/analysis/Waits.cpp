@@ -227,13 +227,13 @@ std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
     if (methodOn(Use, In)->Whole->getType()->isIntegerType())
       continue;
     const Stmt *User = Use;
-    while (User && !Function.stepAt(User) && isa<Expr>(User) && isQuiet(User, In) &&
-           !(isa<BinaryOperator>(User) && cast<BinaryOperator>(User)->isAssignmentOp()))
+    while (User && !Function.stepAt(User) && isa_and_nonnull<Expr>(User) && isQuiet(User, In) &&
+           !(isa_and_nonnull<BinaryOperator>(User) && cast<BinaryOperator>(User)->isAssignmentOp()))
       User = In.parent(User);
     const Step *Work = User ? Function.stepAt(User) : nullptr;
     if (!Work || !Work->Does ||
         (!Work->Does->Whole->getType()->isArithmeticType() &&
-         !isa<CompoundStmt, ForStmt, WhileStmt, IfStmt>(In.writtenParent(User)) &&
+         !isa_and_nonnull<CompoundStmt, ForStmt, WhileStmt, IfStmt>(In.writtenParent(User)) &&
          Work->Does->Kind == Operation::Algorithm))
       return std::nullopt;
   }
@@ -271,7 +271,7 @@ bool isOverwritten(const HostFunction &Function, const VarDecl &Vector) {
     return false;
   const Stmt *Statement = In.statementOf(Uses.front());
   const Step *First =
-      isa<Expr>(Statement) ? Function.stepAt(written(cast<Expr>(Statement))) : nullptr;
+      isa_and_nonnull<Expr>(Statement) ? Function.stepAt(written(cast<Expr>(Statement))) : nullptr;
   if (!First || !First->Does || First->Does->Kind != Operation::Algorithm ||
       In.parent(Statement) != In.parent(In.declaration(&Vector)) ||
       llvm::any_of(In.subtree(In.parent(Statement)), llvm::IsaPred<LabelStmt, SwitchCase>))

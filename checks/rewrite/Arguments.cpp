@@ -28,7 +28,7 @@ static std::optional<std::string> spellDefault(const Call &Parts, unsigned Index
                       : Parameter.hasUninstantiatedDefaultArg()
                           ? Parameter.getUninstantiatedDefaultArg()
                           : Parameter.getDefaultArg();
-  const Expr *Plain = written(Value);
+  const Expr *Plain = written(Value)->IgnoreUnlessSpelledInSource();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Plain)) {
     const ValueDecl &Constant = *Name->getDecl();
     if (Constant.getAccess() == AS_private || Constant.getAccess() == AS_protected ||
@@ -68,7 +68,7 @@ static bool hasOtherUses(const Expr &Null, const Body &In) {
                Sources.getSpellingLoc(Node->getEndLoc()) !=
                    Sources.getSpellingLoc(Literal->getEndLoc()))
              return false;
-           const auto *Conversion = dyn_cast<Expr>(In.parent(Node));
+           const auto *Conversion = dyn_cast_or_null<Expr>(In.parent(Node));
            return !Call::of(In.writtenParent(Node)) &&
                   !(Conversion && isStream(Conversion->getType()));
          });

@@ -25,9 +25,9 @@ Use classifyChange(const Expr *Mention, const Body &In) {
   const Stmt *User = In.writtenParent(Mention);
   const bool IsSigned = Mention->getType()->isSignedIntegerType();
   bool IsPlain = false;
-  if (const auto *Step = dyn_cast<UnaryOperator>(User))
+  if (const auto *Step = dyn_cast_or_null<UnaryOperator>(User))
     IsPlain = Step->isIncrementOp() || (IsSigned && Step->isDecrementOp());
-  if (const auto *Assignment = dyn_cast<BinaryOperator>(User))
+  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User))
     IsPlain = Assignment->getOpcode() == BO_Assign || Assignment->getOpcode() == BO_AddAssign ||
               Assignment->getOpcode() == BO_DivAssign || Assignment->getOpcode() == BO_ShrAssign ||
               (IsSigned && (Assignment->getOpcode() == BO_SubAssign ||
@@ -35,7 +35,8 @@ Use classifyChange(const Expr *Mention, const Body &In) {
   const Stmt *Consumer = In.writtenParent(User);
   const auto *Sequence = dyn_cast_or_null<BinaryOperator>(Consumer);
   const bool IsDiscarded = !isa_and_nonnull<Expr>(Consumer) || (Sequence && Sequence->isCommaOp());
-  return {IsPlain && (IsDiscarded || isa<ArraySubscriptExpr>(Consumer)) ? Use::Same : Use::Pinned};
+  return {IsPlain && (IsDiscarded || isa_and_nonnull<ArraySubscriptExpr>(Consumer)) ? Use::Same
+                                                                                    : Use::Pinned};
 }
 
 /// Follows a value up through arithmetic. Unsigned products and differences may wrap in a correct
@@ -44,13 +45,14 @@ Use classify(const DeclRefExpr *Mention, Indices &Facts) {
   const Body &In = Facts.body();
   if (In.mayModify(Mention))
     return classifyChange(Mention, In);
-  if (isa<LambdaExpr>(In.writtenParent(Mention)))
+  if (isa_and_nonnull<LambdaExpr>(In.writtenParent(Mention)))
     return {Use::Same};
   const Stmt *First = In.parent(Mention);
-  while (isa<ParenExpr>(First))
+  while (isa_and_nonnull<ParenExpr>(First))
     First = In.parent(First);
-  if (isa<UnaryExprOrTypeTraitExpr, AsmStmt>(First) ||
-      (isa<UnaryOperator>(First) && cast<UnaryOperator>(First)->getOpcode() == UO_AddrOf) ||
+  if (isa_and_nonnull<UnaryExprOrTypeTraitExpr, AsmStmt>(First) ||
+      (isa_and_nonnull<UnaryOperator>(First) &&
+       cast<UnaryOperator>(First)->getOpcode() == UO_AddrOf) ||
       (In.initialisedBy(Mention) && In.initialisedBy(Mention)->getType()->isReferenceType()))
     return {Use::Pinned};
 
@@ -134,7 +136,7 @@ bool canWiden(const VarDecl *Variable, Indices &Facts) {
   const Body &In = Facts.body();
   return Facts.isNarrowLocal(Variable) && Variable->getTypeSpecStartLoc().isFileID() &&
          (In.declaration(Variable)->isSingleDecl() ||
-          isa<CompoundStmt>(In.parent(In.declaration(Variable)))) &&
+          isa_and_nonnull<CompoundStmt>(In.parent(In.declaration(Variable)))) &&
          llvm::none_of(In.uses(Variable), [&](const DeclRefExpr *Mention) {
            return classify(Mention, Facts).Kind == Use::Pinned;
          });
@@ -229,7 +231,7 @@ private:
 
   /// A cast that only made the variable 64-bit for one use is no longer needed.
   void dropCast(const DeclRefExpr *Mention) {
-    const auto *Cast = dyn_cast<ExplicitCastExpr>(In.writtenParent(Mention));
+    const auto *Cast = dyn_cast_or_null<ExplicitCastExpr>(In.writtenParent(Mention));
     if (!Cast || !Facts.isWide(Cast->getType()) || Cast->getBeginLoc().isMacroID() ||
         Cast->getType()->getAs<SubstTemplateTypeParmType>())
       return;
@@ -240,15 +242,20 @@ private:
          User = In.writtenParent(Value))
       Value = Next;
     const VarDecl *Receiver = In.initialisedBy(Value);
-    const auto *Offset = dyn_cast_or_null<BinaryOperator>(User);
-    if (isa_and_nonnull<ArraySubscriptExpr>(User) ||
-        (Offset && Offset->getType()->isPointerType()) ||
+    const auto *Operator = dyn_cast_or_null<BinaryOperator>(User);
+    // Beside an unsigned 64-bit bound, the comparison makes the same conversion by itself.
+    const auto IsUnsignedBound = [&](const Expr *Side) {
+      return Facts.isWide(written(Side)->getType()) &&
+             written(Side)->getType()->isUnsignedIntegerType();
+    };
+    const bool ComparesAlike =
+        Operator && Operator->isComparisonOp() &&
+        (Cast->getType()->isSignedIntegerType() ||
+         (IsUnsignedBound(Operator->getLHS()) && IsUnsignedBound(Operator->getRHS())));
+    if (ComparesAlike || isa_and_nonnull<ArraySubscriptExpr>(User) ||
+        (Operator && Operator->getType()->isPointerType()) ||
         (Receiver && Facts.isWide(Receiver->getType()) &&
-         !Receiver->getType()->getContainedAutoType()) ||
-        (Offset && Offset->isRelationalOp() && Value == Cast &&
-         Facts.ranges().of(Mention).Low >= 0 &&
-         llvm::all_of(std::array{Offset->getLHS(), Offset->getRHS()},
-                      [&](const Expr *Side) { return Facts.isWide(written(Side)->getType()); })))
+         !Receiver->getType()->getContainedAutoType()))
       Change.replace(Cast->getSourceRange(), Mention->getDecl()->getName());
   }
 
@@ -265,7 +272,7 @@ private:
           "' matters where its address is taken or it is changed; widen it by hand");
     if (!keepsOldType(Mention))
       return dropCast(Mention);
-    if (const auto *User = dyn_cast<Expr>(In.writtenParent(Mention));
+    if (const auto *User = dyn_cast_or_null<Expr>(In.writtenParent(Mention));
         User && User->isTypeDependent())
       Change.doubt("no instantiation shows how '" + Mention->getDecl()->getName() + "' is used");
     const bool IsChecked = Kind == Use::Typed && Idiom.usesShim();
@@ -282,7 +289,8 @@ private:
     const auto *First = dyn_cast<VarDecl>(Parts.front());
     if (First && llvm::all_of(Parts, IsWide))
       return Change.replace(typeOf(*First), IndexType);
-    if (!First || !First->getType()->isBuiltinType() || !isa<CompoundStmt>(In.parent(&Statement)) ||
+    if (!First || !First->getType()->isBuiltinType() ||
+        !isa_and_nonnull<CompoundStmt>(In.parent(&Statement)) ||
         Statement.getBeginLoc().isMacroID())
       return Change.withhold("other variables share the declaration; give this one its own");
 
@@ -333,7 +341,7 @@ Variables widenedWith(const VarDecl &Variable, Indices &Facts) {
 
   Variables Wide;
   Wide.insert(&Variable);
-  if (isa<ForStmt>(In.parent(In.declaration(&Variable))))
+  if (isa_and_nonnull<ForStmt>(In.parent(In.declaration(&Variable))))
     for (const Decl *Sibling : In.declaration(&Variable)->decls())
       if (Facts.isNarrowLocal(dyn_cast<VarDecl>(Sibling)))
         Wide.insert(llvm::cast<VarDecl>(Sibling));

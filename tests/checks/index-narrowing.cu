@@ -25,6 +25,10 @@ void host(const std::vector<float>& values, size_t count, uint64_t seed, int sma
   // FIXED: grid.x = onstream::narrow<unsigned>(count);
 
   take<<<grid, 1, 0, stream>>>(0, 0);
+  size_t extents[2] = {16};
+  extents[1] = (count + 7) / 8;
+  const dim3 block(count);
+  take<<<dim3(extents[0], extents[1]), block, 0, stream>>>(0, 0);
   const size_t fromInt = small;
   take<<<blocksFor(count, 256), 256, 0, stream>>>(fromInt, seed);
   take<<<1, 1, 0, stream>>>(time(nullptr), static_cast<unsigned>(seed >> 8));

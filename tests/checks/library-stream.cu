@@ -17,6 +17,12 @@ void created(float* cells, cudaStream_t stream) {
   curandDestroyGenerator(generator);
 }
 
+void onTheHost(float* values, cudaStream_t stream) {
+  curandGenerator_t generator;
+  curandCreateGeneratorHost(&generator, CURAND_RNG_PSEUDO_DEFAULT);
+  curandGenerateUniform(generator, values, 4);
+}
+
 void borrowed(cublasHandle_t blas, float* cells, cudaStream_t stream) {
   touch<<<1, 1>>>(cells); // expect: cuda-default-stream unsafe
   cublasSscal(blas, 4, cells, cells, 1);

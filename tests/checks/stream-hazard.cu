@@ -70,6 +70,11 @@ void releases(int* cells, cudaStream_t stream, cudaStream_t other) {
   cudaFreeAsync(cells, other); // expect: cuda-stream-hazard none
 }
 
+void pingPong(int* front, int* back, cudaStream_t stream) {
+  consume<<<1, 1, 0, stream>>>(front, back);
+  std::swap(front, back);
+}
+
 cudaError_t errorPath(int* cells, cudaStream_t stream) {
   const int values[4] = {};
   if (const cudaError_t error = cudaMemcpyAsync(cells, values, 16, cudaMemcpyHostToDevice, stream)) return error;

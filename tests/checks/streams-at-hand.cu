@@ -6,8 +6,10 @@
 __global__ void touch(int* cells) { ++*cells; }
 
 struct View {
+  View() = default;
+  View(cudaStream_t handle) : handle(handle) {}
   explicit operator cudaStream_t() const { return handle; }
-  cudaStream_t handle;
+  cudaStream_t handle = nullptr;
 };
 class Context {
  public:
@@ -22,6 +24,9 @@ void wrapper(int* cells, View view) {
   touch<<<1, 1>>>(cells); // expect: cuda-default-stream
   // FIXED: touch<<<1, 1, 0, static_cast<cudaStream_t>(view)>>>(cells);
 }
+
+void takesView(int* cells, View view = {});
+void namesTheDefault(int* cells) { takesView(cells, View{}); }
 
 void getter(int* cells, const Context& context) {
   touch<<<1, 1>>>(cells); // expect: cuda-default-stream
