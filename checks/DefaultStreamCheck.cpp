@@ -94,6 +94,8 @@ void DefaultStreamCheck::inspect(const HostFunction &Function, const Step &Work)
           if (Function.body().isWrittenByCompiler(Does.Whole))
             return Change.withhold(
                 "the loop copies each element by itself; copy the range to the host first");
+          if (usesDecrementedValue(Does.Whole, Function.body()))
+            Change.doubt("Thrust's '--' may give the new value, and the shim's gives the old");
           Change.include("transfer");
           Change.wrap(Does.Whole->getSourceRange(),
                       Reads ? "onstream::load(" : "onstream::element(", ", " + To.Text + ")");

@@ -139,12 +139,30 @@ void DeviceVectorCheck::dropWaits(const HostFunction &Function, const DeclStmt &
   }
 }
 
+void DeviceVectorCheck::recordExposures(const HostFunction &Function) {
+  for (const Stmt *Node : Function.body().nodes())
+    if (const std::optional<Call> Method = Call::of(Node);
+        Method && Method->Object && isThrustVector(written(Method->Object)->getType()) &&
+        !Function.stepAt(Node) && !isUsedInPlace(Function, Method->Whole))
+      Out.summary().Vectors.Exposures.emplace_back(Types.Values.lookup(written(Method->Object)),
+                                                   Out.unit().place(Node->getBeginLoc()));
+}
+
 void DeviceVectorCheck::inspectHost(const HostFunction &Function) {
   const Body &In = Function.body();
+  if (!Types.Values.empty())
+    recordExposures(Function);
   for (const Step &Work : Function.steps()) {
     if (!Work.Does || Work.Does->Kind != Operation::VectorUse)
       continue;
-    Out.eventOf(Function, Work)->Vector = Types.Values.lookup(Work.Does->Subject);
+    const Key Vector = Out.eventOf(Function, Work)->Vector =
+        Types.Values.lookup(Work.Does->Subject);
+    if (usesDecrementedValue(Work.Does->Whole, In))
+      Out.summary().Vectors.Obstacles.push_back(
+          {Vector,
+           Verdict::Unsafe,
+           {Out.unit().place(Work.At->getBeginLoc()),
+            "Thrust's '--' may give the new value, and the shim's gives the old"}});
     const VarDecl *Local =
         Work.Does->Subject == Work.Does->Whole ? In.initialisedBy(Work.Does->Whole) : nullptr;
     if (!Local || !Local->hasLocalStorage() || !Variables.contains(Local) ||

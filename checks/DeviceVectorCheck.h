@@ -14,6 +14,7 @@ public:
 
 private:
   void inspectLocal(const HostFunction &Function, const Step &Made, const clang::VarDecl &Local);
+  void recordExposures(const HostFunction &Function);
   void dropWaits(const HostFunction &Function, const clang::DeclStmt &Statement);
 
   VectorTypes Types;

@@ -60,6 +60,9 @@ bool isUndivided(const Expr *Value, const Body &In, unsigned Depth = 0) {
     return (Operator->getOpcode() == BO_Mul || Operator->getOpcode() == BO_Add) &&
            IsPlain(Operator->getLHS()) && IsPlain(Operator->getRHS());
   }
+  if (const std::optional<Call> Checked = Call::of(Value);
+      Checked && isNamed(Checked->Callee, "onstream", "narrow"))
+    return isUndivided(Checked->Arguments[0], In, Depth + 1);
   if (const Expr *Initial = In.onlyValue(Value))
     return isUndivided(Initial, In, Depth + 1);
   if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(Value))) {

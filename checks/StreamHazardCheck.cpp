@@ -54,6 +54,7 @@ void StreamHazardCheck::report(const Hazard &Found) {
   const std::string Stream =
       Queued.StreamSpelling.empty() ? "its stream" : "'" + Queued.StreamSpelling + "'";
   const StringRef Verb = Next.Kind == Access::Read    ? "is read by the host"
+                         : Next.Kind == Access::Lend  ? "is handed to a host function"
                          : Next.Kind == Access::Write ? "is written by the host"
                          : Next.Kind == Access::End   ? "goes out of scope"
                          : Next.Kind == Access::Release || Next.IsRelease

@@ -22,11 +22,15 @@ public:
       : Function(Function), In(Function.body()), Device(Device) {}
 
   std::vector<Access> read(ArrayRef<HostFunction::Element> Block) {
-    for (const HostFunction::Element Next : Block)
+    for (const HostFunction::Element Next : Block) {
+      const size_t Before = Found.size();
       if (const auto *Variable = dyn_cast<const VarDecl *>(Next))
         readEnd(*Variable);
       else
         read(cast<const Stmt *>(Next));
+      for (Access &Added : llvm::drop_begin(Found, Before))
+        Added.At = Added.At ? Added.At : dyn_cast<const Stmt *>(Next);
+    }
     return std::exchange(Found, {});
   }
 
@@ -72,9 +76,14 @@ private:
     if (std::optional<Buffer> Whole = named(Value, /*IsOwned=*/true))
       return Whole;
     const auto *Field = dyn_cast<MemberExpr>(Value);
-    return !Field             ? std::nullopt
-           : Field->isArrow() ? pointeeOf(Field->getBase())
-                              : storageOf(Field->getBase());
+    if (!Field)
+      return std::nullopt;
+    std::optional<Buffer> Whole =
+        Field->isArrow() ? pointeeOf(Field->getBase()) : storageOf(Field->getBase());
+    if (Whole)
+      Whole = Buffer{Whole->Path + "." + Field->getMemberDecl()->getNameAsString(), spell(Field),
+                     Whole->IsPartial, Whole->IsOwned};
+    return Whole;
   }
 
   std::optional<Buffer> containerOf(const Call &Method) const {
@@ -146,6 +155,18 @@ private:
     return Does.Stream.To.Kind == Destination::Unknown ? "" : DefaultStream.str();
   }
 
+  std::string streamSpelling(const Operation &Does) const {
+    return Does.Stream.Written ? spell(written(Does.Stream.Written)) : "";
+  }
+
+  static bool isDownload(const Call &Copy) {
+    return nameOf(Copy.Callee).contains("DtoH") ||
+           llvm::any_of(Copy.Arguments, [](const Expr *Argument) {
+             const auto *Kind = dyn_cast<DeclRefExpr>(written(Argument));
+             return Kind && nameOf(Kind->getDecl()) == "cudaMemcpyDeviceToHost";
+           });
+  }
+
   void add(Access::Kinds Kind, const Stmt *At, const std::optional<Buffer> &Memory) {
     if (Memory)
       Found.push_back({.Kind = Kind, .At = At, .Memory = *Memory});
@@ -156,14 +177,14 @@ private:
     if (!Memory)
       return;
     Memory->IsPartial |= IsPartial;
-    Found.push_back(
-        {.Kind = Access::Queue,
-         .At = Does.Whole,
-         .Memory = *Memory,
-         .Stream = streamOf(Does),
-         .StreamSpelling = Does.Stream.Written ? spell(written(Does.Stream.Written)) : "",
-         .Writes = Writes,
-         .IsCopy = Does.Kind != Operation::Launch});
+    Found.push_back({.Kind = Access::Queue,
+                     .At = Does.Whole,
+                     .Memory = *Memory,
+                     .Stream = streamOf(Does),
+                     .StreamSpelling = streamSpelling(Does),
+                     .Writes = Writes,
+                     .IsCopy = Does.Kind != Operation::Launch,
+                     .IsDownload = Writes && isDownload(Does.Parts)});
   }
 
   void readLaunch(const Operation &Does) {
@@ -193,6 +214,13 @@ private:
     };
     if (Is("EventRecord") || Is("EventRecordWithFlags") || Is("StreamWaitEvent")) {
       const bool Waits = Is("StreamWaitEvent");
+      if (const std::optional<Buffer> Event = Waits ? std::nullopt : storageOf(Parts.Arguments[0]))
+        Found.push_back({.Kind = Access::Queue,
+                         .Memory = *Event,
+                         .Stream = streamOf(Does),
+                         .StreamSpelling = streamSpelling(Does),
+                         .Writes = true,
+                         .IsTime = true});
       return Found.push_back({.Kind = Waits ? Access::WaitEvent : Access::Record,
                               .Stream = streamOf(Does),
                               .EventPath = identityOf(Parts.Arguments[Waits])});
@@ -223,7 +251,11 @@ private:
       readToolkitCall(Does);
     const std::string Stream = streamOf(Does);
     const bool IsShims = Does.Parts.Callee && libraryOf(Does.Parts.Callee) == "onstream";
-    if (Does.Blocks != Blocking::No || IsShims || Does.Kind == Operation::HandleUse)
+    // The algebra libraries wait when they give the host a result.
+    const bool MayGiveResult =
+        Does.Kind == Operation::HandleUse &&
+        !llvm::is_contained({"curand", "cufft"}, findLibrary(*Does.Parts.Callee)->Prefix);
+    if (Does.Blocks != Blocking::No || IsShims || MayGiveResult)
       Found.push_back({.Kind = Access::Wait, .Stream = Stream == DefaultStream ? "" : Stream});
     else if (Stream == DefaultStream)
       Found.push_back({Access::Barrier});
@@ -252,11 +284,14 @@ private:
     const auto *Method = dyn_cast<CXXMethodDecl>(Parts.Callee);
     if (In.bodyOf(Parts.Callee) && !(Method && Method->isVirtual()))
       return Found.push_back(std::move(Next));
-    // What we cannot read may wait.
-    if (llvm::any_of(readCallees(Parts, In),
-                     [](const Event &Effect) { return Effect.MayUseDefault; }) ||
-        llvm::any_of(Parts.Arguments,
-                     [](const Expr *Argument) { return holdsStream(Argument->getType()); }))
+    // What we cannot read may wait; but without a stream, what it does with a result is to read it.
+    const bool HasStream = llvm::any_of(
+        Parts.Arguments, [](const Expr *Argument) { return holdsStream(Argument->getType()); });
+    if (!HasStream && !Parts.Object)
+      for (const Buffer &Given : llvm::make_second_range(Next.Roots))
+        add(Access::Lend, Parts.Whole, Given);
+    if (HasStream || llvm::any_of(readCallees(Parts, In),
+                                  [](const Event &Effect) { return Effect.MayUseDefault; }))
       Found.push_back({Access::Wait});
   }
 
@@ -266,6 +301,8 @@ private:
         libraryOf(Parts.Callee) != "thrust")
       return add(Access::Release, Parts.Whole, pointeeOf(Parts.Arguments[0]));
     if (In.unit().isToolkits(*Parts.Callee) && libraryOf(Parts.Callee).empty()) {
+      if (Name.ends_with("EventElapsedTime"))
+        add(Access::Read, Parts.Whole, storageOf(Parts.Arguments.back()));
       if (Name.ends_with("Synchronize") || Name.ends_with("Query") || Name.ends_with("Free") ||
           Name.ends_with("Reset") || Name.ends_with("Capture"))
         Found.push_back({Access::Wait});

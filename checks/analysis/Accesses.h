@@ -25,6 +25,7 @@ struct Access {
     Queue, ///< Work on `Stream` that reads or writes `Memory`.
     Read,  ///< By the host.
     Write,
+    Lend, ///< To a function whose body is out of sight.
     Release,
     End,    ///< The variable at `Memory` goes out of scope.
     Rebind, ///< `Memory` names other memory from here on.
@@ -46,6 +47,10 @@ struct Access {
   bool Writes = false;
   bool IsCopy = false;
   bool IsRelease = false;
+  /// The destination of a copy from the device.
+  bool IsDownload = false;
+  /// `Memory` is an event, which holds a time once it is reached.
+  bool IsTime = false;
 
   const clang::FunctionDecl *Callee = nullptr;
   /// What each of the callee's roots is here.

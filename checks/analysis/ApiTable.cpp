@@ -109,8 +109,8 @@ const Api Functions[] = {
 
     {"cudaIpcGetMemHandle", ShareMemory},
     {"cuIpcGetMemHandle", ShareMemory},
-    {"cudaDeviceEnablePeerAccess", ShareMemory},
-    {"cuCtxEnablePeerAccess", ShareMemory},
+    {"cudaDeviceEnablePeerAccess", MapPeers},
+    {"cuCtxEnablePeerAccess", MapPeers},
     {"MPI_Init", ShareMemory},
     {"MPI_Init_thread", ShareMemory},
 };

@@ -30,7 +30,8 @@ enum class Role : uint8_t {
   SwitchDevice,
   BeginCapture,
   EndCapture,
-  ShareMemory, ///< Needs memory from cudaMalloc, not from a pool.
+  ShareMemory, ///< Lets other processes at memory that it is given, which a pool's must not be.
+  MapPeers,    ///< Lets another device at all memory but a pool's.
 };
 
 /// A runtime or driver function, or a Thrust algorithm. One that takes a stream and only queues

@@ -15,7 +15,10 @@ constexpr size_t MostInFlight = 256;
 /// The fate of one piece of queued work. A wait on any path counts: branches that go together
 /// would otherwise raise false alarms.
 struct Flight {
-  bool IsOver = false;
+  static constexpr unsigned Never = ~0U;
+  /// The first place in the source that waits for it. In a loop, a wait further down comes too late
+  /// for the first turn.
+  unsigned OverFrom = Never;
   /// The events recorded behind it, and the streams that wait for one of them. Empty means any.
   std::set<std::string> Events;
   std::set<std::string> Followers;
@@ -36,7 +39,8 @@ struct State {
     Take(Recorded, Other.Recorded);
     for (const auto &[Index, Theirs] : Other.Flights) {
       const auto [Own, IsNew] = Flights.try_emplace(Index, Theirs);
-      Changed |= IsNew || (Theirs.IsOver && !std::exchange(Own->second.IsOver, true));
+      Changed |= IsNew || Theirs.OverFrom < Own->second.OverFrom;
+      Own->second.OverFrom = std::min(Own->second.OverFrom, Theirs.OverFrom);
       Take(Own->second.Events, Theirs.Events);
       Take(Own->second.Followers, Theirs.Followers);
     }
@@ -115,7 +119,7 @@ public:
         llvm::any_of(Steps, [](const Access &Next) { return Next.Kind > Access::Wait; });
     if (const std::optional<State> &Last = Entering[FunctionSummary::Exit])
       for (const auto &[Index, Work] : Last->Flights)
-        if (!Work.IsOver && !Orders && isShared(Steps[Index].Memory) &&
+        if (Work.OverFrom == Flight::Never && !Orders && isShared(Steps[Index].Memory) &&
             Outline.size() < 3 * LongestOutline)
           Outline.push_back(Steps[Index]);
     return Outline;
@@ -155,11 +159,17 @@ private:
       return;
     for (auto &[Origin, Work] : Now.Flights) {
       const Access &Queued = Steps[Origin];
+      const auto End = [&](bool Does) {
+        if (Does)
+          Work.OverFrom =
+              std::min(Work.OverFrom,
+                       Next.Kind == Access::Wait && Next.At ? Function.In->begin(Next.At) : 0);
+      };
       // Which part of a buffer a wait is for, only the programmer knows.
       if (Next.Kind == Access::Wait)
-        Work.IsOver |= Queued.Memory.IsPartial || isBehind(Work, Queued, Next.Stream);
+        End(Queued.Memory.IsPartial || isBehind(Work, Queued, Next.Stream));
       else if (Next.Kind <= Access::Rebind)
-        Work.IsOver |= isWithin(Queued.Memory.Path, Next.Memory.Path);
+        End(isWithin(Queued.Memory.Path, Next.Memory.Path));
       else if (Next.Kind == Access::Record && isBehind(Work, Queued, Next.Stream))
         Work.Events.insert(Next.EventPath);
       else if (Next.Kind == Access::Barrier)
@@ -174,16 +184,25 @@ private:
     Now.HasWaited |= Next.Kind == Access::Wait;
   }
 
+  bool isInFlight(const Access &Queued, const Flight &Work, const Access &Next) const {
+    const Body &In = *Function.In;
+    return Work.OverFrom == Flight::Never ||
+           (In.end(Queued.At) <= In.begin(Next.At) && In.end(Next.At) <= Work.OverFrom &&
+            !In.branchOf(Next.At));
+  }
+
   bool conflicts(const Access &Queued, const Flight &Work, const Access &Next) const {
     const Body &In = *Function.In;
     switch (Next.Kind) {
     case Access::Queue:
-      return (Queued.Writes || Next.Writes) && Queued.Memory.Path == Next.Memory.Path &&
-             Queued.At != Next.At &&
+      return (Queued.Writes || Next.Writes) && !Queued.IsTime &&
+             Queued.Memory.Path == Next.Memory.Path && Queued.At != Next.At &&
              (Next.IsRelease || (!Queued.Memory.IsPartial && !Next.Memory.IsPartial)) &&
              !isBehind(Work, Queued, Next.Stream);
     case Access::Read:
       return Queued.Writes && !Queued.IsRelease && isWithin(Next.Memory.Path, Queued.Memory.Path);
+    case Access::Lend:
+      return Queued.IsDownload && Queued.Memory.Path == Next.Memory.Path;
     case Access::Write:
       return Queued.Writes && !Queued.Memory.IsPartial &&
              isWithin(Next.Memory.Path, Queued.Memory.Path) && !Next.Memory.IsPartial;
@@ -205,8 +224,9 @@ private:
         continue;
       if (Next.Kind == Access::End && Queued.IsCopy && Queued.Memory.IsOwned) {
         auto &[End, IsWaitedFor] = Ends.try_emplace(Origin, &Next, false).first->second;
-        IsWaitedFor |= Work.IsOver;
-      } else if (!Work.IsOver && conflicts(Queued, Work, Next) && Reported.insert(Origin).second) {
+        IsWaitedFor |= Work.OverFrom != Flight::Never;
+      } else if (isInFlight(Queued, Work, Next) && conflicts(Queued, Work, Next) &&
+                 Reported.insert(Origin).second) {
         All.Found.push_back({Function.In, Queued, Next});
       }
     }

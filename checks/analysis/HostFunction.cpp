@@ -186,6 +186,9 @@ private:
     case Role::ShareMemory:
       Facts.SharesMemory = true;
       return;
+    case Role::MapPeers:
+      Facts.MapsPeers = true;
+      return;
     default:
       return;
     }

@@ -301,6 +301,12 @@ std::optional<Operation> readOperation(const Stmt *Node, const Body &In) {
   return IsLibrarys ? readLibraryCall(Result, In) : std::nullopt;
 }
 
+bool usesDecrementedValue(const Expr *Element, const Body &In) {
+  const auto *Step = dyn_cast_or_null<CXXOperatorCallExpr>(In.writtenParent(Element));
+  return Step && Step->getOperator() == OO_MinusMinus && Step->getNumArgs() == 2 &&
+         !isa_and_nonnull<CompoundStmt, ForStmt>(In.writtenParent(Step));
+}
+
 bool polls(const Body &Kernel) {
   const auto ReadsVolatile = [](const Stmt *Node) {
     const auto *Load = dyn_cast<ImplicitCastExpr>(Node);

@@ -96,6 +96,7 @@ void Program::resolveCalls(ArrayRef<const UnitFacts *> Units) {
     Build &Shared = Builds[Linked.findLeader(Index)];
     (Unit->PerThread ? Shared.AnyPerThread : Shared.AnyLegacy) = true;
     Shared.SharesMemory |= Unit->SharesMemory;
+    Shared.MapsPeers |= Unit->MapsPeers;
   }
   for (unsigned Index = 0; Index < Units.size(); ++Index)
     Builds[Index] = Builds[Linked.findLeader(Index)];

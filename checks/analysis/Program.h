@@ -36,6 +36,7 @@ public:
     bool AnyLegacy = false;
     bool AnyPerThread = false;
     bool SharesMemory = false;
+    bool MapsPeers = false;
   };
 
   Program(llvm::ArrayRef<const UnitFacts *> Units, bool IsWhole);

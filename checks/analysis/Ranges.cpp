@@ -126,7 +126,9 @@ Range Ranges::ofCall(const CallExpr &Call, const Range &Any) {
   }
   if (Name == "clamp" && Call.getNumArgs() == 3)
     return join(of(Call.getArg(1)), of(Call.getArg(2)));
-  if (isNamed(Callee, "cuda", "ceil_div"))
+  if (isNamed(Callee, "onstream", "narrow"))
+    return of(Call.getArg(0));
+  if (isNamed(Callee, "cuda", "ceil_div") || isNamed(Callee, "onstream", "grid_for"))
     return {0, Range::Modest};
   if (libraryOf(Callee) == "onstream" &&
       (Name.starts_with("thread_index") || Name.starts_with("grid_stride")))

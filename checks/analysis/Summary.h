@@ -144,6 +144,7 @@ struct FunctionSummary {
 struct UnitFacts {
   bool PerThread = false;
   bool SharesMemory = false;
+  bool MapsPeers = false;
   std::vector<FunctionSummary> Functions;
   /// A call to the first key may run the second: an override, or a function behind a pointer.
   std::vector<std::pair<Key, Key>> Aliases;

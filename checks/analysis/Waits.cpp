@@ -209,6 +209,25 @@ std::optional<std::vector<unsigned>> unobservedUntilWait(const HostFunction &Fun
   return std::nullopt;
 }
 
+bool isUsedInPlace(const HostFunction &Function, const Expr *Address) {
+  const Body &In = Function.body();
+  if (Address->getType()->isIntegerType())
+    return true;
+  const Stmt *User = Address;
+  while (isa_and_nonnull<Expr>(User) && !Function.stepAt(User) && isQuiet(User, In) &&
+         !(isa<BinaryOperator>(User) && cast<BinaryOperator>(User)->isAssignmentOp()))
+    User = In.parent(User);
+  const Step *Work = User ? Function.stepAt(User) : nullptr;
+  if (!Work || !Work->Does ||
+      (Work->Does->Kind == Operation::TakesStream &&
+       !In.unit().isToolkits(*Work->Does->Parts.Callee)))
+    return false;
+  // An algorithm may give an iterator back.
+  return Work->Does->Kind != Operation::Algorithm ||
+         Work->Does->Whole->getType()->isArithmeticType() ||
+         isa_and_nonnull<CompoundStmt, ForStmt, WhileStmt, IfStmt>(In.writtenParent(User));
+}
+
 std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
                                                   const VarDecl &Vector) {
   const Body &In = Function.body();
@@ -220,23 +239,9 @@ std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
   if (!Events)
     return std::nullopt;
 
-  // Every iterator goes straight into an operation that keeps none.
-  for (const Expr *Use : In.uses(&Vector)) {
-    if (In.isInLambda(Use))
+  for (const Expr *Use : In.uses(&Vector))
+    if (In.isInLambda(Use) || !isUsedInPlace(Function, methodOn(Use, In)->Whole))
       return std::nullopt;
-    if (methodOn(Use, In)->Whole->getType()->isIntegerType())
-      continue;
-    const Stmt *User = Use;
-    while (User && !Function.stepAt(User) && isa_and_nonnull<Expr>(User) && isQuiet(User, In) &&
-           !(isa_and_nonnull<BinaryOperator>(User) && cast<BinaryOperator>(User)->isAssignmentOp()))
-      User = In.parent(User);
-    const Step *Work = User ? Function.stepAt(User) : nullptr;
-    if (!Work || !Work->Does ||
-        (!Work->Does->Whole->getType()->isArithmeticType() &&
-         !isa_and_nonnull<CompoundStmt, ForStmt, WhileStmt, IfStmt>(In.writtenParent(User)) &&
-         Work->Does->Kind == Operation::Algorithm))
-      return std::nullopt;
-  }
 
   // All that happens while it lives is on its stream, and the host has waited before it ends.
   const DeclStmt *Declaration = In.declaration(&Vector);

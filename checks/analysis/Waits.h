@@ -11,6 +11,9 @@ namespace streamtidy {
 std::optional<std::vector<unsigned>> unobservedUntilWait(const HostFunction &Function,
                                                          const Step &Work);
 
+/// Whether an iterator or pointer goes straight into an operation that keeps none.
+bool isUsedInPlace(const HostFunction &Function, const clang::Expr *Address);
+
 /// Whether a local vector stays on one stream, and nothing relies on the waits at its two ends.
 std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
                                                   const clang::VarDecl &Vector);

@@ -165,6 +165,12 @@ void Groups::weighVectors() {
               "nothing in the project calls this, so its callers may be outside it");
   }
 
+  for (const auto &[Index, Unit] : enumerate(Units))
+    for (const auto &[Vector, Where] : Unit->Vectors.Exposures)
+      if (Whole.build(Index).SharesMemory)
+        Lower(Vector, Verdict::Unsafe, Where,
+              "this address may reach IPC or MPI, which may not take pooled memory");
+
   std::vector<bool> IsSpelled(ByChange.size());
   for (const auto &[Id, Next] : enumerate(Members))
     if (Next.Is->Vector && Next.Is->Role == Site::Silent)
@@ -175,10 +181,9 @@ void Groups::weighVectors() {
     if (!IsSpelled[Changes[Id]])
       Lower(Next.Is->Vector, Verdict::Withheld, Next.Is->Where,
             "the project does not write this type out");
-    if (Whole.build(Next.Unit).SharesMemory)
+    if (Whole.build(Next.Unit).MapsPeers)
       Lower(Next.Is->Vector, Verdict::Unsafe, Next.Is->Where,
-            "the program shares memory between devices or processes, which pooled memory may not "
-            "allow");
+            "the program enables peer access, which does not cover pooled memory");
   }
 }
 

@@ -79,6 +79,8 @@ struct VectorFacts {
   /// Those that apply only where other units are out of sight.
   std::vector<Obstacle> Exported;
   std::vector<Signature> Signatures;
+  /// Where a vector's address goes anywhere but straight into work on the GPU.
+  std::vector<std::pair<Key, Place>> Exposures;
 };
 
 /// All that the planner needs of a unit.

@@ -70,6 +70,40 @@ void releases(int* cells, cudaStream_t stream, cudaStream_t other) {
   cudaFreeAsync(cells, other); // expect: cuda-stream-hazard none
 }
 
+float timesTooEarly(int* cells, cudaStream_t stream, cudaEvent_t start, cudaEvent_t stop) {
+  float first, second;
+  cudaEventRecord(start, stream);
+  produce<<<1, 1, 0, stream>>>(cells);
+  cudaEventRecord(stop, stream);
+  cudaEventElapsedTime(&first, start, stop); // expect: cuda-stream-hazard
+  cudaEventRecord(stop, stream);
+  cudaEventSynchronize(stop);
+  cudaEventElapsedTime(&second, start, stop);
+  return first + second;
+}
+
+struct Part {
+  int *cells, *host, count;
+  cudaStream_t stream;
+};
+bool verify(const int* values);
+
+int freesTooLateToWait(Part* parts) {
+  int sum = 0;
+  for (int i = 0; i < 2; ++i) cudaMemcpyAsync(parts[i].host, parts[i].cells, 4, cudaMemcpyDeviceToHost, parts[i].stream);
+  for (int i = 0; i < 2; ++i) {
+    sum += parts[i].count;
+    sum += parts[i].host[0]; // expect: cuda-stream-hazard none
+    cudaFree(parts[i].cells);
+  }
+  return sum;
+}
+
+bool lendsResult(const int* cells, int* host, cudaStream_t stream) {
+  cudaMemcpyAsync(host, cells, 4, cudaMemcpyDeviceToHost, stream);
+  return verify(host); // expect: cuda-stream-hazard
+}
+
 void pingPong(int* front, int* back, cudaStream_t stream) {
   consume<<<1, 1, 0, stream>>>(front, back);
   std::swap(front, back);

@@ -68,6 +68,8 @@ int waits(Pointer cells, int* pinned) {
   return sum;
 }
 
+int countsDown(Pointer cells) { return cells[0]--; } // expect: cuda-default-stream unsafe
+
 // FIXED-LABEL: int elements
 int elements(Pointer cells, cudaStream_t stream) {
   cells[0] = cells[1]; // expect: cuda-default-stream
