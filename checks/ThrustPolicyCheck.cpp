@@ -41,9 +41,10 @@ static void setPolicy(Editor &Change, const Operation &Does, const Body &In, con
     Change.include("policy");
   } else {
     const auto [Before, After] = StringRef(Idiom.PolicyExpression).split("{stream}");
-    // A policy may take a view of a stream, which a wrapper would reach only in two conversions.
-    Policy =
-        (Before + (To.Stream && isRawStream(To.Stream->Type) ? To.Text : To.Handle) + After).str();
+    // A library's policy takes that library's own view of a stream as it is.
+    const CXXRecordDecl *View = To.Stream ? classOf(To.Stream->Type) : nullptr;
+    const bool IsOwnView = View && Before.starts_with((libraryOf(View) + "::").str());
+    Policy = (Before + (IsOwnView ? To.Stream->Spelling : To.Handle) + After).str();
     Change.includeHeader(Idiom.PolicyHeader);
   }
   if (Does.Policy.Kind == Dispatch::Streamless)

@@ -97,8 +97,9 @@ private:
     if (Call::of(Object))
       return pointeeOf(Object);
     std::optional<Buffer> Whole = storageOf(Object);
-    if (Whole)
-      Whole->IsOwned &= isHostContainer(Object->getType());
+    // To copy a smart pointer is not to read what it points to.
+    if (Whole && !isHostContainer(Object->getType()))
+      Whole = Buffer{Whole->Path + ".*", Whole->Spelling, Whole->IsPartial};
     return Whole;
   }
 

@@ -76,7 +76,9 @@ bool mayUseGpu(const Call &Parts, const Body &In) {
   };
   const bool TakesData = llvm::any_of(Parts.Arguments, IsData);
   if (Callee.isNoReturn() || Callee.isTrivial() || Callee.getBuiltinID() ||
-      isStream(Callee.getReturnType()) || (llvm::any_of(Parts.Arguments, IsReport) && !TakesData))
+      isStream(Parts.Whole->getType()) ||
+      findClass(classOf(Parts.Whole->getType()), "thrust", "execution_policy_base") ||
+      (llvm::any_of(Parts.Arguments, IsReport) && !TakesData))
     return false;
   if (In.unit().isUsers(Callee) || Callee.isImplicit())
     return !Callee.isImplicit();

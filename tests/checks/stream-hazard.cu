@@ -104,6 +104,14 @@ bool lendsResult(const int* cells, int* host, cudaStream_t stream) {
   return verify(host); // expect: cuda-stream-hazard
 }
 
+struct Pointer {
+  int* get() const;
+};
+Pointer copiesPointer(Pointer cells, cudaStream_t stream) {
+  produce<<<1, 1, 0, stream>>>(cells.get());
+  return cells;
+}
+
 void pingPong(int* front, int* back, cudaStream_t stream) {
   consume<<<1, 1, 0, stream>>>(front, back);
   std::swap(front, back);
