@@ -6,6 +6,9 @@ using namespace clang;
 
 namespace streamtidy {
 
+constexpr const char *NoHostStream = "a host stream cannot be used on the device; make one there, "
+                                     "or write 'cudaStreamFireAndForget'";
+
 /// The argument that a parameter of a wrapper type takes.
 static std::string argumentFor(QualType Parameter, const Target &To, Editor &Change) {
   const CXXRecordDecl *Wrapper = classOf(Parameter);
@@ -46,6 +49,8 @@ void DefaultStreamCheck::inspectArgument(const HostFunction &Function, const Ste
   }
   Out.moveToStream(Function, Work, streamAnchor(Does, In), Subject + Problem,
                    [&](Editor &Change, const Target &To) {
+                     if (Does.IsOnDevice)
+                       return Change.withhold(NoHostStream);
                      const QualType Parameter = Callee.getParamDecl(Does.StreamIndex)->getType();
                      setStreamArgument(Change, Does, In, argumentFor(Parameter, To, Change));
                      if (IsLaunch)
@@ -176,10 +181,18 @@ void DefaultStreamCheck::offerScopes(const HostFunction &Function) {
 void DefaultStreamCheck::inspectBody(const Body &In) {
   if (In.side() != Side::Device)
     return;
-  for (const Stmt *Node : In.nodes())
-    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Node))
-      Out.veto(In, Launch->getBeginLoc(), Launch->getConfig()->getRParenLoc(),
-               "here the same code runs on the device");
+  for (const Stmt *Node : In.nodes()) {
+    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Node);
+    if (!Launch)
+      continue;
+    const SourceLocation Close = Launch->getConfig()->getRParenLoc();
+    if (readOperation(Launch, In)->Stream.To.Kind == Destination::Null)
+      Out.report(&In, Launch->getBeginLoc(), Close,
+                 "kernel launch runs on its block's default stream; give it an explicit stream",
+                 Rewrite::withheld(NoHostStream));
+    else
+      Out.veto(In, Launch->getBeginLoc(), Close, "here the same code needs no change");
+  }
 }
 
 } // namespace streamtidy

@@ -81,7 +81,7 @@ bool isUndivided(const Expr *Value, const Body &In, unsigned Depth = 0) {
   // A member of a `dim3` or of the device's properties has been through some such arithmetic.
   const auto *Field = dyn_cast<MemberExpr>(Value);
   return Field && In.unit().isUsers(*Field->getMemberDecl()) &&
-         !In.isAssignedInUnit(Field->getMemberDecl());
+         In.assignmentsTo(Field->getMemberDecl()).empty();
 }
 
 std::string spell(Range::Number Value) { return std::to_string(uint64_t(Value)); }
@@ -90,8 +90,9 @@ std::string spell(Range::Number Value) { return std::to_string(uint64_t(Value));
 
 void LaunchDimensionsCheck::inspect(const CUDAKernelCallExpr &Launch, const Body &In,
                                     Ranges &Values) {
-  const Extents Grid = extentsOf(Launch.getConfig()->getArg(0), In);
-  const Extents Block = extentsOf(Launch.getConfig()->getArg(1), In);
+  const ArrayRef<const Expr *> Sizes = readOperation(&Launch, In)->Parts.Arguments;
+  const Extents Grid = extentsOf(Sizes[0], In);
+  const Extents Block = extentsOf(Sizes[1], In);
   const auto Least = [&](const Expr *Extent) {
     return Extent ? std::max<Range::Number>(Values.of(Extent).Low, 1) : 1;
   };

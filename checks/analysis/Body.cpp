@@ -27,9 +27,9 @@ struct Body::Index {
 struct Body::Directory {
   llvm::DenseMap<const Decl *, const Body *> Bodies;
   llvm::DenseMap<const Decl *, SmallVector<Caller, 1>> Callers;
-  /// Functions that are mentioned without being called, and members that are assigned.
+  /// Functions that are mentioned without being called.
   llvm::DenseSet<const Decl *> Escaped;
-  llvm::DenseSet<const Decl *> Assigned;
+  llvm::DenseMap<const Decl *, SmallVector<Assignment, 1>> Assigned;
   bool HasMain = false;
 
   void add(const Body &In) {
@@ -45,10 +45,13 @@ struct Body::Directory {
         if (const std::optional<Call> User = Call::of(In.writtenParent(Name));
             !User || User->Name != Name)
           Escaped.insert(Name->getDecl()->getCanonicalDecl());
-      if (const auto *Assignment = dyn_cast<BinaryOperator>(Node);
-          Assignment && Assignment->isAssignmentOp())
-        if (const auto *Field = dyn_cast<MemberExpr>(written(Assignment->getLHS())))
-          Assigned.insert(Field->getMemberDecl());
+      if (const auto *Field = dyn_cast<MemberExpr>(Node);
+          Field && Field->getType()->isIntegerType() && In.mayModify(Field) &&
+          !In.isKernelArgument(Field)) {
+        const auto *Store = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Field));
+        Assigned[Field->getMemberDecl()].push_back(
+            {&In, Store && Store->getOpcode() == BO_Assign ? Store->getRHS() : nullptr});
+      }
     }
   }
 };
@@ -136,8 +139,20 @@ ArrayRef<Body::Caller> Body::allCallers() const {
   return Found->second;
 }
 
-bool Body::isAssignedInUnit(const ValueDecl *Field) const {
-  return Others->Assigned.contains(Field);
+ArrayRef<Body::Assignment> Body::assignmentsTo(const ValueDecl *Field) const {
+  const auto Found = Others->Assigned.find(Field);
+  return Found == Others->Assigned.end() ? ArrayRef<Assignment>() : Found->second;
+}
+
+bool Body::isKernelArgument(const Expr *Mention) const {
+  const Stmt *User = writtenParent(Mention);
+  if (!isa_and_nonnull<UnaryOperator>(User))
+    return false;
+  do
+    User = writtenParent(User);
+  while (isa_and_nonnull<ExplicitCastExpr>(User));
+  const auto *List = dyn_cast_or_null<InitListExpr>(User);
+  return List && context().getBaseElementType(List->getType())->isVoidPointerType();
 }
 
 void Body::addFunction(const Stmt *Parent, std::deque<Body> &All) {
@@ -245,6 +260,16 @@ const Stmt *Body::statementOf(const Stmt *Node) const {
         Block && Block->getLBracLoc().isFileID())
       return Node;
   return nullptr;
+}
+
+ArrayRef<const Stmt *> Body::statementsAfter(const Stmt *Statement) const {
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(parent(Statement));
+  if (!Block)
+    return {};
+  const ArrayRef<const Stmt *> All(Block->body_begin(), Block->size());
+  return {llvm::partition_point(
+              All, [&](const Stmt *Other) { return begin(Other) <= begin(Statement); }),
+          All.end()};
 }
 
 bool Body::isWrittenByCompiler(const Stmt *Node) const {

@@ -38,7 +38,13 @@ public:
   };
   /// Empty unless the unit shows them all, and they are few.
   llvm::ArrayRef<Caller> allCallers() const;
-  bool isAssignedInUnit(const clang::ValueDecl *Field) const;
+  struct Assignment {
+    const Body *In = nullptr;
+    /// Null for a change of any other kind.
+    const clang::Expr *Value = nullptr;
+  };
+  /// What the unit's functions store in a member, constructors' initialisers aside.
+  llvm::ArrayRef<Assignment> assignmentsTo(const clang::ValueDecl *Field) const;
 
   /// In source order, parents first, without the insides of lambdas.
   llvm::ArrayRef<const clang::Stmt *> nodes() const { return Nodes; }
@@ -54,6 +60,8 @@ public:
   bool alwaysPrecedes(const clang::Stmt *First, const clang::Stmt *Second) const;
   /// The statement around the node that stands directly between the user's own braces.
   const clang::Stmt *statementOf(const clang::Stmt *Node) const;
+  /// The statements that follow one in its block.
+  llvm::ArrayRef<const clang::Stmt *> statementsAfter(const clang::Stmt *Statement) const;
   /// Whether the node is part of what a range-based `for` stands for.
   bool isWrittenByCompiler(const clang::Stmt *Node) const;
   /// Whether the node is the call that stands for `<<<>>>`.
@@ -68,6 +76,8 @@ public:
   bool isVisible(const clang::VarDecl *Variable, const clang::Stmt *At) const;
   /// Whether this mention assigns, takes an address, or binds a reference that could assign.
   bool mayModify(const clang::Expr *Mention) const;
+  /// Whether its address only goes into an array of `void*`, as for `cudaLaunchKernel`.
+  bool isKernelArgument(const clang::Expr *Mention) const;
   bool isModified(const clang::VarDecl *Variable) const;
   /// The initialiser, if `Value` names a local variable that keeps it.
   const clang::Expr *onlyValue(const clang::Expr *Value) const;

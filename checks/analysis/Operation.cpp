@@ -25,6 +25,11 @@ StreamOperand streamArgument(const Call &Parts, unsigned Index, const Body &In) 
 
 Operation readLaunch(const CUDAKernelCallExpr &Launch, const Body &In) {
   Operation Result{Operation::Launch, &Launch, *Call::of(Launch.getConfig())};
+  // On the device, Clang puts the kernel and its arguments ahead of what the user wrote.
+  if (nameOf(Result.Parts.Callee) == "cudaLaunchDevice") {
+    Result.Parts.Arguments = Result.Parts.Arguments.drop_front(2);
+    Result.IsOnDevice = true;
+  }
   Result.StreamIndex = LaunchStreamIndex;
   Result.Stream = Result.Parts.writtenCount() > LaunchStreamIndex
                       ? readStream(Result.Parts.Arguments[LaunchStreamIndex], In)
@@ -233,6 +238,24 @@ bool walksDeviceRange(const Call &Parts) {
                       [](const Expr *Argument) { return systemOf(Argument) == System::Device; });
 }
 
+/// Whether the next statement waits for the event that a call records, and so for its stream.
+bool isAwaitedAtOnce(const Call &Record, const Body &In) {
+  const Stmt *Own =
+      apiName(*Record.Callee).ends_with("EventRecord") ? In.statementOf(Record.Whole) : nullptr;
+  const ArrayRef<const Stmt *> Rest = Own ? In.statementsAfter(Own) : ArrayRef<const Stmt *>();
+  if (Rest.empty() || In.branchOf(Record.Whole) != In.branchOf(Own) || !isa<Expr, DoStmt>(Own) ||
+      !isa<Expr, DoStmt>(Rest.front()))
+    return false;
+  for (const Stmt *Node : In.subtree(Rest.front()))
+    if (const std::optional<Call> Wait = Call::of(Node);
+        Wait && Wait->Callee && In.unit().isToolkits(*Wait->Callee))
+      return apiName(*Wait->Callee).ends_with("EventSynchronize") &&
+             In.branchOf(Node) == In.branchOf(Own) &&
+             shapeOf(Wait->Arguments[0], In.context()) ==
+                 shapeOf(Record.Arguments[0], In.context());
+  return false;
+}
+
 std::optional<Operation> readStreamCall(Operation Result, unsigned Index, const Body &In) {
   const Call &Parts = Result.Parts;
   if ((Result.Row && Result.Row->Does == Role::Query) || onlyKeepsStream(Parts) ||
@@ -242,6 +265,8 @@ std::optional<Operation> readStreamCall(Operation Result, unsigned Index, const 
   Result.StreamIndex = Index;
   Result.Stream = streamArgument(Parts, Index, In);
   Result.Blocks = Result.Row ? Result.Row->Blocks : Blocking::No;
+  if (In.unit().isToolkits(*Parts.Callee) && isAwaitedAtOnce(Parts, In))
+    Result.Blocks = Blocking::Stream;
   if (libraryOf(Parts.Callee) == "onstream")
     Result.Blocks = isThrustTransfer(*Parts.Callee) ? Blocking::Itself : blockingOfCopy(Parts, In);
   return Result;

@@ -28,11 +28,12 @@ struct Operation {
   StreamOperand Stream;
   unsigned StreamIndex = 0;
   Blocking Blocks = Blocking::No;
+  bool IsOnDevice = false;
   /// The vector, or the library's handle.
   const clang::Expr *Subject = nullptr;
 };
 
-/// `Node` must be host code.
+/// In device code, only a launch is one.
 std::optional<Operation> readOperation(const clang::Stmt *Node, const Body &In);
 
 /// Whether `current()` is written as the argument itself, though a stream is at hand.

@@ -152,13 +152,32 @@ Range Ranges::ofCall(const CallExpr &Call, const Range &Any) {
   return Result;
 }
 
+Range Ranges::inOther(const Body &Other, const Expr *Value) const {
+  Ranges Theirs(Other);
+  Theirs.CallerDepth = CallerDepth + 1;
+  return Theirs.of(Value);
+}
+
+/// A plain struct that is private to the file holds what the file stores in it.
+Range Ranges::ofField(const FieldDecl &Field, const Range &Any) {
+  const auto Stores = In.assignmentsTo(&Field);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
+  if (Stores.empty() || Stores.size() > 8 || CallerDepth >= 2 || !Class || !Class->isAggregate() ||
+      In.unit().isInHeader(Field.getLocation()))
+    return Any;
+  std::optional<Range> Result;
+  for (const Body::Assignment &Next : Stores) {
+    const Range Stored = Next.Value ? inOther(*Next.In, Next.Value) : Any;
+    Result = join(Result.value_or(Stored), Stored);
+  }
+  return *Result;
+}
+
 Range Ranges::ofParameter(const ParmVarDecl &Parameter, const Range &Any) {
   std::optional<Range> Result;
   if (Parameter.getDeclContext() == In.function() && CallerDepth < 2)
     for (const Body::Caller &Next : In.allCallers()) {
-      Ranges Theirs(*Next.In);
-      Theirs.CallerDepth = CallerDepth + 1;
-      const Range Given = Theirs.of(Next.Arguments[Parameter.getFunctionScopeIndex()]);
+      const Range Given = inOther(*Next.In, Next.Arguments[Parameter.getFunctionScopeIndex()]);
       Result = join(Result.value_or(Given), Given);
     }
   return Result.value_or(Any);
@@ -185,7 +204,7 @@ Range Ranges::ofVariable(const VarDecl &Variable, const Range &Any) {
       return Cache[&Variable] = Any;
     if (Variable.getType()->isArrayType())
       Use = Element;
-    if (!In.mayModify(Use))
+    if (!In.mayModify(Use) || In.isKernelArgument(Use))
       continue;
     const auto *Step = dyn_cast_or_null<UnaryOperator>(In.writtenParent(Use));
     const auto *Assignment = dyn_cast_or_null<BinaryOperator>(In.writtenParent(Use));
@@ -248,6 +267,9 @@ Range Ranges::exact(const Expr *Value) {
   }
   if (const VarDecl *Variable = variableOf(Value))
     return ofVariable(*Variable, Any);
+  if (const auto *Member = dyn_cast<MemberExpr>(Value);
+      Member && isa<FieldDecl>(Member->getMemberDecl()) && In.side() == Side::Host)
+    return ofField(*cast<FieldDecl>(Member->getMemberDecl()), Any);
   // The elements of a local array are taken together.
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value))
     if (const VarDecl *Array = variableOf(Element->getBase());

@@ -46,6 +46,8 @@ private:
   Range ofCall(const clang::CallExpr &Call, const Range &Any);
   Range ofOperator(const clang::BinaryOperator &Operator, const Range &Any);
 
+  Range ofField(const clang::FieldDecl &Field, const Range &Any);
+  Range inOther(const Body &Other, const clang::Expr *Value) const;
   Range ofParameter(const clang::ParmVarDecl &Parameter, const Range &Any);
   const Guards &guards() { return Known ? *Known : Known.emplace(In); }
 

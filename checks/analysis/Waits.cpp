@@ -92,18 +92,6 @@ bool isQuiet(const Stmt *Node, const Body &In) {
              SubstNonTypeTemplateParmExpr>(Node);
 }
 
-/// The statements that follow one in its block.
-ArrayRef<const Stmt *> after(const Stmt *Statement, const Body &In) {
-  const auto *Block = dyn_cast_or_null<CompoundStmt>(In.parent(Statement));
-  if (!Block)
-    return {};
-  const ArrayRef<const Stmt *> All(Block->body_begin(), Block->size());
-  return All.drop_front(
-      llvm::partition_point(
-          All, [&](const Stmt *Other) { return In.begin(Other) <= In.begin(Statement); }) -
-      All.begin());
-}
-
 /// Whether a statement always gets to a node inside it, and to nothing else that matters first.
 bool leadsTo(const Stmt *Statement, const Stmt *Goal, const Body &In) {
   return llvm::all_of(In.subtree(Statement), [&](const Stmt *Node) {
@@ -194,7 +182,7 @@ std::optional<std::vector<unsigned>> unobservedUntilWait(const HostFunction &Fun
   };
   if (!llvm::all_of(In.subtree(Own), IsUnobserving))
     return std::nullopt;
-  for (const Stmt *Statement : after(Own, In).take_front(Horizon)) {
+  for (const Stmt *Statement : In.statementsAfter(Own).take_front(Horizon)) {
     if (const Step *Wait = waitIn(Statement, Function, Work)) {
       Followers.push_back(*Wait->EventIndex);
       return Followers;
@@ -255,7 +243,7 @@ std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
     if (In.end(Work.At) > In.end(Last->At))
       Last = &Work;
   }
-  for (const Stmt *Statement : after(Declaration, In)) {
+  for (const Stmt *Statement : In.statementsAfter(Declaration)) {
     if (In.contains(Statement, Last->At))
       return waitIn(Statement, Function, *Made) == Last ? Events : std::nullopt;
     if (llvm::any_of(In.subtree(Statement), [&](const Stmt *Node) {

@@ -38,6 +38,20 @@ void host(const std::vector<float>& values, size_t count, uint64_t seed, int sma
   take<<<count, 1, 0, stream>>>(count, 0);
 }
 
+struct Layout {
+  size_t blocks, count;
+};
+void lay(Layout& layout, size_t count) {
+  layout.count = count;
+  layout.blocks = count / 256;
+}
+void members(const Layout& layout, cudaStream_t stream) {
+  size_t few = 512;
+  void* arguments[] = {(void*)&few};
+  take<<<dim3(layout.blocks, few), 1, 0, stream>>>(arguments[0] != nullptr, 0);
+  take<<<1, 1, 0, stream>>>(layout.count, 0); // expect: cuda-index-narrowing
+}
+
 __global__ void device(int* cells, int64_t count) {
   cells[0] = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x); // expect: cuda-index-narrowing
   // FIXED: cells[0] = onstream::narrow<int>(onstream::thread_index_x());

@@ -39,6 +39,16 @@ void consumers(int* cells, int* host, cudaStream_t stream) {
   stay(cells);
 }
 
+static void awaitsEvent(int* cells, cudaEvent_t done, cudaStream_t stream) {
+  touch<<<1, 1>>>(cells); // expect: cuda-default-stream
+  cudaEventRecord(done);  // expect: cuda-default-stream
+  cudaEventSynchronize(done);
+}
+void afterEvent(int* cells, cudaEvent_t done, cudaStream_t stream) {
+  awaitsEvent(cells, done, stream);
+  stay(cells);
+}
+
 static void onBlocking(int* cells, cudaStream_t stream) {
   touch<<<1, 1>>>(cells); // expect: cuda-default-stream
 }
