@@ -251,7 +251,10 @@ private:
       Lane Strict = Scope;
       Strict.Kind = StreamKind::Unknown;
       for (const auto &[Work, From] : Outcome.All)
-        if (Work.Role != Lane::Current && !lostOrdering(Strict, Work, Build).empty())
+        if (Work.Role == Lane::OtherDevice)
+          Shared.object(Scope.By, At.Where,
+                        "this call changes the device, and a scope's stream would not follow");
+        else if (Work.Role != Lane::Current && !lostOrdering(Strict, Work, Build).empty())
           Shared.object(Scope.By, At.Where, "a scope would move only a part of this call's work");
     }
   }
@@ -325,6 +328,7 @@ private:
     case Event::Close:
       return void(Now.Work.emplace(Lane{Lane::Destroyed, At.To.Path}, &At));
     case Event::SwitchDevice:
+      Result.All.emplace(Lane{Lane::OtherDevice}, &At);
       return void(Now.Work.emplace(Lane{Lane::OtherDevice}, &At));
     case Event::BeginCapture:
       return void(Now.Work.emplace(Lane{Lane::Capturing}, &At));

@@ -90,6 +90,16 @@ void otherDevice(int* cells, cudaStream_t stream) {
   touch<<<1, 1>>>(cells); // expect: cuda-default-stream unsafe
 }
 
+static void onSecondDevice(int* cells) {
+  cudaSetDevice(1);
+  touch<<<1, 1>>>(cells); // expect: cuda-default-stream
+  cudaDeviceSynchronize();
+}
+void scopeOverOtherDevice(int* cells, cudaStream_t stream) {
+  touch<<<1, 1>>>(cells); // expect: cuda-default-stream unsafe
+  onSecondDevice(cells);
+}
+
 static void release(cudaStream_t stream) { cudaStreamDestroy(stream); }
 void destroyedByHelper(int* cells, cudaStream_t stream) {
   release(stream);
