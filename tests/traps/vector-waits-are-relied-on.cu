@@ -23,8 +23,11 @@ int host_reads_after_destructor(int* cell) {
   return verdict(*cell, 1);
 }
 
+// Made first, since compute-sanitizer applies a host wait only to streams that exist by then.
+const cudaStream_t early_stream = make_stream(cudaStreamNonBlocking);
+
 void overwrite_elsewhere(int* device, int* cell) {
-  const cudaStream_t side = make_stream(cudaStreamNonBlocking);
+  const cudaStream_t side = early_stream;
   store<<<1, 1, 0, side>>>(device, 3);
   cudaDeviceSynchronize();
   copy_value<<<1, 1, 0, side>>>(cell, device);
@@ -38,7 +41,7 @@ int fill_precedes_other_stream(int* cell) {
 }
 
 void read_elsewhere(int* cell, const int* device) {
-  slow_copy<<<1, 1, 0, make_stream(cudaStreamNonBlocking)>>>(cell, device);
+  slow_copy<<<1, 1, 0, early_stream>>>(cell, device);
 }
 
 int memory_is_reused_under_other_stream(int* cell) {
