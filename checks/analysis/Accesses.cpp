@@ -35,14 +35,7 @@ public:
   }
 
 private:
-  std::string spell(const Expr *Value) const {
-    std::string Text;
-    llvm::raw_string_ostream Out(Text);
-    PrintingPolicy Style = In.context().getPrintingPolicy();
-    Style.SuppressImplicitBase = true;
-    Value->printPretty(Out, nullptr, Style);
-    return Text;
-  }
+  std::string spell(const Expr *Value) const { return spellingOf(Value, In.context()); }
 
   std::optional<Buffer> named(const Expr *Value, bool IsOwned) const {
     const std::optional<Path> Name =

@@ -394,6 +394,15 @@ SmallVector<const FunctionDecl *> callOperators(const CXXRecordDecl &Class) {
   return Operators;
 }
 
+std::string spellingOf(const Expr *Value, const ASTContext &Context) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  PrintingPolicy Style = Context.getPrintingPolicy();
+  Style.SuppressImplicitBase = true;
+  Value->printPretty(Out, nullptr, Style);
+  return Text;
+}
+
 unsigned shapeOf(const Expr *Value, const ASTContext &Context) {
   llvm::FoldingSetNodeID Shape;
   written(Value)->Profile(Shape, Context, /*Canonical=*/true);

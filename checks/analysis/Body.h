@@ -108,6 +108,8 @@ const clang::Expr *onlyResult(const clang::FunctionDecl *Function);
 /// A class's call operators, with each instantiation of a generic one.
 llvm::SmallVector<const clang::FunctionDecl *> callOperators(const clang::CXXRecordDecl &Class);
 Side sideOf(const clang::FunctionDecl &Function);
+/// As the function around it would write it.
+std::string spellingOf(const clang::Expr *Value, const clang::ASTContext &Context);
 /// Equal for expressions that are written alike and name the same things.
 unsigned shapeOf(const clang::Expr *Value, const clang::ASTContext &Context);
 

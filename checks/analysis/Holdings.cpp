@@ -163,10 +163,7 @@ private:
         return;
       Stream.Doubt = "another call of the function that gives the stream may give another one";
     }
-    llvm::raw_string_ostream Out(Stream.Spelling);
-    PrintingPolicy Style = In.context().getPrintingPolicy();
-    Style.SuppressImplicitBase = true;
-    Mention.printPretty(Out, nullptr, Style);
+    Stream.Spelling = spellingOf(&Mention, In.context());
     add(std::move(Stream));
   }
 

@@ -39,7 +39,6 @@ public:
   using Element = llvm::PointerUnion<const clang::Stmt *, const clang::VarDecl *>;
   /// Those of each of the summary's blocks; none where the control flow is not known.
   llvm::ArrayRef<std::vector<Element>> elements() const { return Elements; }
-  llvm::ArrayRef<Holding> holdings() const { return Holdings; }
   unsigned indexOf(const Holding &Stream) const { return &Stream - Holdings.data(); }
   /// The statement after which a stream exists, or the function's body if it does from the start.
   const clang::Stmt *openedBy(const Holding &Stream) const { return Openers[indexOf(Stream)]; }

@@ -46,12 +46,10 @@ public:
   /// Groups of functions that call one another, callees before their callers.
   llvm::ArrayRef<std::vector<unsigned>> bottomUp() const { return Order; }
   const Build &build(unsigned Unit) const { return Builds[Unit]; }
-  bool isWhole() const { return IsWhole; }
   bool hasUnseenCallers(const Function &Callee) const {
     return !IsWhole && Callee.Summary->IsExported;
   }
   bool polls(Key Kernel) const { return Polling.contains(Kernel); }
-  bool isDefined(Key Callee) const { return Definitions.contains(Callee); }
 
   StreamKind kindOf(const Function &In, llvm::StringRef Path) const;
 

@@ -39,7 +39,6 @@ public:
   llvm::ArrayRef<Member> members() const { return Members; }
   unsigned idOf(unsigned Unit, unsigned Site) const { return FirstIds[Unit] + Site; }
   std::optional<unsigned> idOf(Key Vector) const;
-  unsigned changeOf(unsigned Id) const { return Changes[Id]; }
   unsigned groupOf(unsigned Id) const { return Sets[Id]; }
   unsigned groupOf(Move Candidate) const;
   unsigned groupCount() const { return Sets.getNumClasses(); }
