@@ -76,8 +76,9 @@ find_cuda() {
   local nvcc
   for nvcc in "$toolchain/cuda/bin/nvcc" "${CUDA_PATH:-}/bin/nvcc" "$(command -v nvcc)" /usr/local/cuda/bin/nvcc; do
     [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) && ${BASH_REMATCH[1]} -ge 12 ]] || continue
-    cuda=$(readlink -f "$nvcc")
-    cuda=${cuda%/bin/nvcc}
+    # The nvcc on PATH may be a script that runs the real one, which knows where it is.
+    cuda=$("$(readlink -f "$nvcc")" --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\$ _HERE_=//p')
+    cuda=$(readlink -f "$cuda/..")
     return
   done
   return 1

@@ -39,7 +39,10 @@ def find_nvcc() -> Path:
     nvcc = shutil.which("nvcc") or shutil.which(toolkit / "bin/nvcc")
     if not nvcc:
         lit_config.fatal("nvcc is not on PATH; `./dev test` installs it")
-    return Path(str(nvcc))
+    # It may be a script that runs the real one, which knows where it is.
+    command = [os.path.realpath(str(nvcc)), "--dryrun", "-E", "-x", "cu", os.devnull]
+    plan = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return Path(plan.partition("#$ _HERE_=")[2].splitlines()[0]).resolve() / "nvcc"
 
 
 def has_gpu() -> bool:
@@ -51,7 +54,7 @@ def has_gpu() -> bool:
 
 LLVM_BIN = find_llvm_bin()
 NVCC = find_nvcc()
-CUDA = os.environ.get("CUDA_PATH", str(NVCC.resolve().parents[1]))
+CUDA = os.environ.get("CUDA_PATH", str(NVCC.parents[1]))
 
 config.name = "streamtidy"
 config.test_format = SuiteTest(execute_external=True)
