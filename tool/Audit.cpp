@@ -1,4 +1,4 @@
-#include "tool/Commands.h"
+#include "tool/Command.h"
 #include "tool/nvcc/Installation.h"
 #include "tool/nvcc/Paths.h"
 #include "tool/report/Operations.h"
@@ -24,8 +24,6 @@ int runOnStderr(StringRef Program, ArrayRef<StringRef> Command, std::string &Pro
   close(Stdout);
   return Status;
 }
-
-} // namespace
 
 Expected<Exit> runAudit(ArrayRef<std::string> Command, Format Style) {
   if (Command.empty())
@@ -68,4 +66,19 @@ Expected<Exit> runAudit(ArrayRef<std::string> Command, Format Style) {
   return Seen->empty() ? Exit::Clean : Exit::Findings;
 }
 
+struct AuditCommand : Command {
+  AuditCommand() : Command("audit", "Run `-- PROGRAM [ARGS]` and list its default-stream work") {}
+
+  Expected<Exit> run(const AfterDashes &Words) override {
+    return runAudit(Words.value_or(std::vector<std::string>()), Style);
+  }
+
+  bool takesDashes() const override { return true; }
+
+  Option<Format> Style{*this, "format", cl::desc("The form of the report"), cl::init(Format::Text),
+                       cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
+                                  clEnumValN(Format::Json, "json", "For programs"))};
+} Instance;
+
+} // namespace
 } // namespace streamtidy::tool

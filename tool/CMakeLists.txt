@@ -20,7 +20,8 @@ foreach(page IN LISTS pages)
 endforeach()
 file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@rows@" @ONLY)
 
-add_executable(streamtidy Main.cpp Audit.cpp Check.cpp Compdb.cpp Explain.cpp Fix.cpp)
+file(GLOB commands CONFIGURE_DEPENDS *.cpp migrate/*.cpp)
+add_executable(streamtidy ${commands})
 target_include_directories(streamtidy PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
   STREAMTIDY_VERSION="${PROJECT_VERSION}")

@@ -1,9 +1,10 @@
-#include "tool/Commands.h"
+#include "tool/Command.h"
 #include "tool/engine/Planning.h"
 
 using namespace llvm;
 
 namespace streamtidy::tool {
+namespace {
 
 Expected<Exit> runCheck(const Request &Asked, Format Style) {
   Project Subject;
@@ -23,4 +24,20 @@ Expected<Exit> runCheck(const Request &Asked, Format Style) {
   return exitFor(Result);
 }
 
+struct CheckCommand : ProjectCommand {
+  CheckCommand() : ProjectCommand("check", "Report findings") {}
+
+  Expected<Exit> run(const AfterDashes &Flags) override { return runCheck(request(Flags), Style); }
+
+  void reportFatal(const Report &Result) const override {
+    if (Style == Format::Json)
+      printJson(Result, outs());
+  }
+
+  Option<Format> Style{*this, "format", cl::desc("The form of the report"), cl::init(Format::Text),
+                       cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
+                                  clEnumValN(Format::Json, "json", "For programs"))};
+} Instance;
+
+} // namespace
 } // namespace streamtidy::tool

@@ -1,4 +1,4 @@
-#include "tool/Commands.h"
+#include "tool/Command.h"
 #include "tool/engine/Database.h"
 #include "tool/nvcc/ClangCommand.h"
 
@@ -8,6 +8,7 @@
 using namespace llvm;
 
 namespace streamtidy::tool {
+namespace {
 
 Expected<Exit> runCompdb(StringRef Build, StringRef Output) {
   if (Build.empty() || Output.empty())
@@ -45,4 +46,16 @@ Expected<Exit> runCompdb(StringRef Build, StringRef Output) {
   return Failures.empty() ? Exit::Clean : Exit::Trouble;
 }
 
+struct CompdbCommand : Command {
+  CompdbCommand() : Command("compdb", "Write a compile database that stock Clang tools accept") {}
+
+  Expected<Exit> run(const AfterDashes &) override { return runCompdb(Build, Output); }
+
+  Option<std::string> Build{*this, "p", cl::desc("The folder that holds compile_commands.json"),
+                            cl::value_desc("BUILD")};
+  Option<std::string> Output{*this, "o", cl::desc("The folder to write compile_commands.json to"),
+                             cl::value_desc("DIR")};
+} Instance;
+
+} // namespace
 } // namespace streamtidy::tool

@@ -1,11 +1,12 @@
 #include "checks/Checks.h"
-#include "tool/Commands.h"
+#include "tool/Command.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace streamtidy::tool {
+namespace {
 
 Expected<Exit> runExplain(StringRef Check) {
   const std::map<StringRef, StringRef> Pages = {
@@ -20,4 +21,13 @@ Expected<Exit> runExplain(StringRef Check) {
   return Exit::Clean;
 }
 
+struct ExplainCommand : Command {
+  ExplainCommand() : Command("explain", "Print the manual page of a check") {}
+
+  Expected<Exit> run(const AfterDashes &) override { return runExplain(Check); }
+
+  Option<std::string> Check{*this, cl::Positional, cl::desc("CHECK")};
+} Instance;
+
+} // namespace
 } // namespace streamtidy::tool

@@ -1,4 +1,4 @@
-#include "tool/Commands.h"
+#include "tool/Command.h"
 #include "tool/engine/FixLoop.h"
 #include "tool/engine/Planning.h"
 #include "tool/engine/Write.h"
@@ -32,7 +32,10 @@ void printDiffs(const Drafts &Edited, Sources &Files) {
     errs() << "Apply the diff in " << printable(Root) << ".\n";
 }
 
-} // namespace
+struct FixMode {
+  bool Diff = false;
+  bool IncludeUnsafe = false;
+};
 
 Expected<Exit> runFix(Request Asked, FixMode Mode, Format Style) {
   if (Mode.Diff && Style != Format::Text)
@@ -75,4 +78,25 @@ Expected<Exit> runFix(Request Asked, FixMode Mode, Format Style) {
                   Mode.Diff && !Done->Edited.empty() ? Exit::Findings : Exit::Clean);
 }
 
+struct FixCommand : ProjectCommand {
+  FixCommand() : ProjectCommand("fix", "Apply fixes, and report what is left") {}
+
+  Expected<Exit> run(const AfterDashes &Flags) override {
+    return runFix(request(Flags), {.Diff = Diff, .IncludeUnsafe = UnsafeFixes}, Style);
+  }
+
+  void reportFatal(const Report &Result) const override {
+    if (Style == Format::Json)
+      printJson(Result, outs());
+  }
+
+  Option<Format> Style{*this, "format", cl::desc("The form of the report"), cl::init(Format::Text),
+                       cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
+                                  clEnumValN(Format::Json, "json", "For programs"))};
+  Option<bool> Diff{*this, "diff", cl::desc("Print a unified diff and write nothing")};
+  Option<bool> UnsafeFixes{*this, "unsafe-fixes",
+                           cl::desc("Also apply fixes that cannot be shown safe")};
+} Instance;
+
+} // namespace
 } // namespace streamtidy::tool

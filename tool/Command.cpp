@@ -1,0 +1,39 @@
+#include "tool/Command.h"
+
+using namespace llvm;
+
+namespace streamtidy::tool {
+
+Command::Command(StringRef Name, StringRef Description) : SubCommand(Name, Description) {
+  all().push_back(this);
+}
+
+std::vector<Command *> &Command::all() {
+  static std::vector<Command *> Commands;
+  return Commands;
+}
+
+cl::OptionCategory &category() {
+  static cl::OptionCategory Category("Options");
+  return Category;
+}
+
+ProjectCommand::ProjectCommand(StringRef Name, StringRef Description)
+    : Command(Name, Description),
+      Paths(*this, cl::Positional, cl::desc("[PATH...] [-- COMPILER-FLAGS]")),
+      Build(*this, "p", cl::desc("The folder that holds compile_commands.json"),
+            cl::value_desc("BUILD")),
+      Jobs(*this, "j", cl::Prefix, cl::desc("Files to parse at once (default: one per core)"),
+           cl::value_desc("N")),
+      Checks(*this, "checks", cl::desc("The checks to run, as globs: 'cuda-index-*'"),
+             cl::value_desc("GLOB")) {}
+
+Request ProjectCommand::request(const AfterDashes &Flags) const {
+  return {.Paths = {Paths.begin(), Paths.end()},
+          .Build = Build,
+          .Checks = Checks,
+          .Flags = Flags,
+          .Jobs = Jobs};
+}
+
+} // namespace streamtidy::tool
