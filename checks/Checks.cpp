@@ -39,8 +39,11 @@ const Registration Registry[] = {
 /// The macro that selects per-thread mode renames the toolkit's functions.
 bool isPerThread(ASTContext &Context) {
   return Context.getLangOpts().GPUDefaultStream == LangOptions::GPUDefaultStreamKind::PerThread ||
-         llvm::any_of(std::array{"cudaMemcpy_ptds", "cuMemcpy_ptds"}, [&](StringRef Name) {
-           return !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)).empty();
+         llvm::any_of(std::array{"cudaMemcpy", "cuMemcpy"}, [&](StringRef Name) {
+           return Context.Idents.get(Name).hasMacroDefinition() &&
+                  !Context.getTranslationUnitDecl()
+                       ->lookup(&Context.Idents.get((Name + "_ptds").str()))
+                       .empty();
          });
 }
 
@@ -52,11 +55,11 @@ ArrayRef<StringRef> checkNames() {
 }
 
 std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
-                                             const tidy::ClangTidyOptions &Tidy) {
+                                             const tidy::ClangTidyOptions &Tidy, StringRef Root) {
   auto Summary = std::make_shared<UnitSummary>();
   Summary->Facts.PerThread = isPerThread(Context);
   // The front ends have reported any fault in the options.
-  const Unit Home(Context, llvm::expectedToOptional(Options::read(Tidy)).value_or(Options()));
+  const Unit Home(Context, llvm::expectedToOptional(Options::read(Tidy)).value_or(Options()), Root);
   markStreamTypes(Home);
   IncludePoints Includes(Home);
 

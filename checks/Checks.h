@@ -21,7 +21,9 @@ llvm::ArrayRef<llvm::StringRef> checkNames();
 
 /// Runs the checks over a unit that parsed without errors. The summary outlives the AST.
 /// `Options.Checks` and NOLINT comments decide which findings will be reported.
+/// If the folder `Root` moves, only the summary's paths change.
 std::shared_ptr<const UnitSummary> summarise(clang::ASTContext &Context,
-                                             const clang::tidy::ClangTidyOptions &Options);
+                                             const clang::tidy::ClangTidyOptions &Options,
+                                             llvm::StringRef Root = "");
 
 } // namespace streamtidy

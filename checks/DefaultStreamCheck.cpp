@@ -26,7 +26,8 @@ static std::string argumentFor(QualType Parameter, const Target &To, Editor &Cha
 
 /// Code that was compiled apart reads a null stream by its own flags, not by the caller's.
 static bool readsNullByItself(const FunctionDecl &Callee) {
-  return !Callee.hasBody() && nameOf(&Callee) == apiName(Callee);
+  const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
+  return !(Pattern ? *Pattern : Callee).hasBody() && nameOf(&Callee) == apiName(Callee);
 }
 
 void DefaultStreamCheck::inspectArgument(const HostFunction &Function, const Step &Work) {

@@ -61,8 +61,7 @@ public:
   explicit Collector(const Unit &Home) : Home(Home) { ShouldVisitTemplateInstantiations = true; }
 
   bool TraverseDecl(const Decl *Declaration) override {
-    if (!Declaration ||
-        (!isa<TranslationUnitDecl, LinkageSpecDecl>(Declaration) && !Home.isUsers(*Declaration)))
+    if (!Declaration || (!isa<LinkageSpecDecl>(Declaration) && !Home.isUsers(*Declaration)))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(Declaration);
   }
@@ -114,7 +113,8 @@ private:
 
 std::deque<Body> Body::collect(const Unit &Home) {
   Collector Visitor(Home);
-  Visitor.TraverseAST(Home.context());
+  for (const Decl *Declaration : parsedDeclarations(Home.context()))
+    Visitor.TraverseDecl(Declaration);
   const auto Others = std::make_shared<Directory>();
   for (Body &Next : Visitor.All) {
     Others->add(Next);

@@ -22,9 +22,11 @@ Key signatureKey(QualType Type) {
   while (!Type->getPointeeType().isNull())
     Type = Type->getPointeeType();
   std::string Text = "(";
+  PrintingPolicy Style{LangOptions()};
+  Style.AnonymousTagLocations = false; // They are absolute paths.
   if (const auto *Prototype = Type->getAs<FunctionProtoType>())
     for (const QualType Parameter : Prototype->param_types())
-      Text += Parameter.getCanonicalType().getAsString() + ",";
+      Text += Parameter.getCanonicalType().getAsString(Style) + ",";
   return keyOf(Text);
 }
 

@@ -10,7 +10,8 @@ using namespace clang;
 
 namespace streamtidy {
 
-Unit::Unit(ASTContext &Context, Options Idiom) : Context(Context), Idiom(std::move(Idiom)) {
+Unit::Unit(ASTContext &Context, Options Idiom, StringRef Root)
+    : Context(Context), Idiom(std::move(Idiom)), Root(Root.str() + "/") {
   const SourceManager &Sources = sources();
   const auto FilesDeclaring = [&](StringRef Name) {
     SmallVector<FileID> Found;
@@ -80,12 +81,26 @@ Key Unit::key(const Decl &Declaration) const {
   index::generateUSRForDecl(Canonical, Name);
   // A USR holds only the last part of a file's path, and one macro may declare many things.
   const auto *Named = dyn_cast<NamedDecl>(Canonical);
-  if (!Named || !Named->isExternallyVisible() || Canonical->getParentFunctionOrMethod()) {
-    const Place Where = place(Canonical->getLocation());
-    llvm::raw_svector_ostream(Name)
-        << Where.File << ':' << Where.Offset << ':' << spelling(Canonical->getLocation()).Offset;
-  }
-  return Keys[Canonical] = keyOf(Name);
+  const bool IsLinked =
+      Named && Named->isExternallyVisible() && !Canonical->getParentFunctionOrMethod();
+  return Keys[Canonical] = IsLinked ? keyOf(Name) : key(Name, Canonical->getLocation());
+}
+
+Key Unit::key(StringRef Name, SourceLocation Location) const {
+  const Place Where = place(Location);
+  StringRef Path = Where.File;
+  Path.consume_front(Root);
+  return keyOf(
+      (Name + ":" + Path + ":" + Twine(Where.Offset) + ":" + Twine(spelling(Location).Offset))
+          .str());
+}
+
+std::vector<const Decl *> parsedDeclarations(const ASTContext &Context) {
+  std::vector<const Decl *> Found;
+  for (const Decl *Next : Context.getTranslationUnitDecl()->noload_decls())
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Next); !Class || !Class->isLambda())
+      Found.push_back(Next);
+  return Found;
 }
 
 Key keyOf(StringRef Text) {

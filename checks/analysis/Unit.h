@@ -11,7 +11,8 @@ namespace streamtidy {
 /// A parsed translation unit: which of its code is the user's, and where that code is.
 class Unit {
 public:
-  Unit(clang::ASTContext &Context, Options Idiom);
+  /// Keys do not depend on where the folder `Root` is.
+  Unit(clang::ASTContext &Context, Options Idiom, llvm::StringRef Root);
 
   const Options &options() const { return Idiom; }
 
@@ -30,6 +31,8 @@ public:
   Place spelling(clang::SourceLocation Location) const;
 
   Key key(const clang::Decl &Declaration) const;
+  /// Tells apart the things of one name that are written in different places.
+  Key key(llvm::StringRef Name, clang::SourceLocation Location) const;
 
 private:
   struct File {
@@ -41,10 +44,15 @@ private:
 
   clang::ASTContext &Context;
   Options Idiom;
+  std::string Root;
   std::string ToolkitFolder;
   mutable llvm::DenseMap<clang::FileID, File> Files;
   mutable llvm::DenseMap<const clang::Decl *, Key> Keys;
 };
+
+/// The outermost declarations, as a visitor of the whole unit would meet them, but for those of a
+/// precompiled header, which it would have to load.
+std::vector<const clang::Decl *> parsedDeclarations(const clang::ASTContext &Context);
 
 Key keyOf(llvm::StringRef Text);
 

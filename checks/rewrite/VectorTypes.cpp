@@ -24,7 +24,8 @@ public:
   }
 
   VectorTypes run() {
-    TraverseAST(Home.context());
+    for (const Decl *Declaration : parsedDeclarations(Home.context()))
+      TraverseDecl(Declaration);
     // A specialisation or a trait may single out Thrust's vector, with no use to show which one.
     for (const Note &Stray : Strays)
       for (const auto &[Variable, Node] : Found.Variables)
@@ -33,8 +34,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *Declaration) override {
-    if (!Declaration ||
-        (!isa<TranslationUnitDecl, LinkageSpecDecl>(Declaration) && !Home.isUsers(*Declaration)))
+    if (!Declaration || (!isa<LinkageSpecDecl>(Declaration) && !Home.isUsers(*Declaration)))
       return true;
     const auto *Function = dyn_cast<FunctionDecl>(Declaration);
     if (Function && Function->isImplicit())
@@ -262,11 +262,8 @@ private:
       return isa<CastExpr, ParenExpr, ParenListExpr, FullExpr, InitListExpr>(Value) ? Owner : 0;
 
     // What the compiler adds may have no place, and is then a part of what it is added to.
-    const Place Where = Home.place(Value.getExprLoc());
-    const Key Own = Where.File.empty() ? Owner
-                                       : keyOf((Where.File + ":" + Twine(Where.Offset) + ":" +
-                                                Twine(Home.spelling(Value.getExprLoc()).Offset))
-                                                   .str());
+    const SourceLocation Where = Value.getExprLoc();
+    const Key Own = Home.place(Where).File.empty() ? Owner : Home.key("", Where);
     const bool IsTransparent = isa<ImplicitCastExpr, ParenExpr, ParenListExpr, FullExpr,
                                    MaterializeTemporaryExpr, CXXBindTemporaryExpr>(Value) ||
                                (Member && isa<FunctionDecl>(Named));
