@@ -36,15 +36,9 @@ void printDiffs(const Drafts &Edited, Sources &Files) {
 
 ApplyCommand::ApplyCommand(StringRef Name, StringRef Description)
     : ProjectCommand(Name, Description),
-      Diff(*this, "diff", cl::desc("Print a unified diff and write nothing")),
-      Style(*this, "format", cl::desc("The form of the report"), cl::init(Format::Text),
-            cl::values(clEnumValN(Format::Text, "text", "For people (default)"),
-                       clEnumValN(Format::Json, "json", "For programs"))) {}
+      Diff(*this, "diff", cl::desc("Print a unified diff and write nothing")), Style(*this) {}
 
-void ApplyCommand::reportFatal(const Report &Result) const {
-  if (Style == Format::Json)
-    printJson(Result, outs());
-}
+void ApplyCommand::reportFatal(const Report &Result) const { printFatal(Result, Style); }
 
 Error ApplyCommand::checkOptions() const {
   if (Diff && Style != Format::Text)
@@ -62,15 +56,11 @@ Exit ApplyCommand::apply(Project &Subject, Fixed Done, StringRef Outcome) const 
     Done = {};
   }
 
-  const bool ListsFindings = Style == Format::Text && !Diff;
-  if (Style == Format::Json)
-    printJson(Result, outs());
-  if (ListsFindings)
-    printFindings(
-        Result, [&](StringRef File) { return Subject.Files.text(File, Done.Edited); }, outs());
+  if (!Diff)
+    printReport(Result, Style, Subject, Done.Edited);
   printUnlisted(Subject.Unlisted, errs());
   printFailures(Result.Failures, errs());
-  raw_ostream &Out = ListsFindings ? outs() : errs();
+  raw_ostream &Out = Style == Format::Text && !Diff ? outs() : errs();
   if (Done.NeedsShimOnPath)
     Out << "The fixed code needs onstream. Add to your compiler flags: -isystem "
         << printable(installation().Shim) << '\n';

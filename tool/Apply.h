@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tool/Command.h"
+#include "tool/Output.h"
 #include "tool/engine/FixLoop.h"
 
 namespace streamtidy::tool {
@@ -22,7 +22,7 @@ protected:
   Option<bool> Diff;
 
 private:
-  Option<Format> Style;
+  FormatOption Style;
 };
 
 } // namespace streamtidy::tool

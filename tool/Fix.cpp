@@ -5,12 +5,22 @@ using namespace llvm;
 namespace streamtidy::tool {
 namespace {
 
+constexpr StringRef Examples = R"(
+  streamtidy fix -p build --diff                  show the safe fixes
+  streamtidy fix -p build src/solver              apply those of one folder
+  streamtidy fix -p build --unsafe-fixes --diff   review the others too)";
+
 struct FixCommand : ApplyCommand {
   FixCommand() : ApplyCommand("fix", "Apply fixes, and report what is left") {}
 
   Expected<Exit> run(const AfterDashes &Flags) override {
     if (Error Failed = checkOptions())
       return Failed;
+    for (const cl::Option *Filter : {&Baseline, &WriteBaseline, &ChangedSince})
+      if (Filter->getNumOccurrences())
+        return createStringError("--" + Filter->ArgStr +
+                                 " is for `check`: a fix moves old and new work together, so name "
+                                 "the files or folders to fix");
     Request Asked = request(Flags);
     Asked.WeighEverything = true;
     Project Subject;
@@ -26,8 +36,12 @@ struct FixCommand : ApplyCommand {
     return apply(Subject, std::move(*Done), Outcome);
   }
 
-  Option<bool> UnsafeFixes{*this, "unsafe-fixes",
-                           cl::desc("Also apply fixes that cannot be shown safe")};
+  cl::OptionCategory Help{"Usual runs", Examples};
+  cl::opt<bool> UnsafeFixes{"unsafe-fixes", cl::sub(*this), cl::cat(Help),
+                            cl::desc("Also apply fixes that cannot be shown safe")};
+  Option<std::string> Baseline{*this, "baseline", cl::ReallyHidden};
+  Option<std::string> WriteBaseline{*this, "write-baseline", cl::ReallyHidden};
+  Option<std::string> ChangedSince{*this, "changed-since", cl::ReallyHidden};
 } Instance;
 
 } // namespace

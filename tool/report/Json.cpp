@@ -4,9 +4,11 @@ using namespace llvm;
 
 namespace streamtidy::tool {
 
-json::Value jsonString(StringRef Text) {
+std::string validUtf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
+
+json::Value jsonString(StringRef Text) { return validUtf8(Text); }
 
 json::Value toJSON(const Failure &Failed) {
   return json::Object{{"file", jsonString(Failed.File)}, {"message", jsonString(Failed.Message)}};

@@ -28,7 +28,7 @@ Expected<std::vector<Operation>> readOperations(StringRef Log) {
   for (const StringRef Line : split(Log, '\n')) {
     if (Line.empty())
       continue;
-    auto Seen = json::parse<Operation>(json::isUTF8(Line) ? Line.str() : json::fixUTF8(Line));
+    auto Seen = json::parse<Operation>(validUtf8(Line));
     if (!Seen)
       return createStringError("the audit's report is damaged: " + toString(Seen.takeError()));
     if (const auto [Sum, IsNew] = Sums.try_emplace(Key(*Seen), *Seen); !IsNew)

@@ -1,11 +1,13 @@
 #include "tool/report/Report.h"
 
 #include "tool/nvcc/Paths.h"
+#include "tool/report/Preview.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -15,22 +17,52 @@ namespace {
 /// One line of source, or of a file name, with each tab as wide as the next.
 std::string shown(StringRef Text) { return join(split(printable(Text), '\t'), "    "); }
 
-void printLine(const Place &Where, StringRef Source, raw_ostream &Out) {
-  const size_t Start = Source.find_last_of("\r\n", Where.Offset) + 1;
-  StringRef Before = Source.slice(Start, Where.Offset);
-  Before.consume_front("\xEF\xBB\xBF");
-  const StringRef Rest =
-      Source.substr(Where.Offset).take_until([](char C) { return C == '\r' || C == '\n'; });
-  const std::string Lead = shown(Before);
-  const std::string Number = formatv("{0,5}", Where.Line);
-  Out << Number << " | " << Lead << shown(Rest) << '\n';
-  Out.indent(Number.size()) << " | ";
-  Out.indent(std::max(sys::unicode::columnWidthUTF8(Lead), 0)) << "^\n";
+WithColor painted(raw_ostream &Out, raw_ostream::Colors Colour) {
+  static const bool Plain = !StringRef(std::getenv("NO_COLOR")).empty();
+  return WithColor(Out, Colour, /*Bold=*/true, /*BG=*/false,
+                   Plain ? ColorMode::Disable : ColorMode::Auto);
 }
 
-void printHeading(const Place &Where, StringRef Level, StringRef Message, raw_ostream &Out) {
-  Out << formatv("{0}:{1}:{2}: {3}: {4}\n", printable(displayPath(Where.File)), Where.Line,
-                 Where.Column, Level, printable(Message));
+std::string margin(unsigned Line) { return formatv("{0,5}", Line); }
+
+void printLine(const Place &Where, const LineTable &Source, raw_ostream &Out) {
+  const unsigned Line = Source.lineAt(Where.Offset);
+  const std::string Lead = shown(Source.text().slice(Source.start(Line), Where.Offset));
+  const std::string Number = margin(Where.Line);
+  Out << Number << " | " << shown(Source[Line]) << '\n';
+  Out.indent(Number.size()) << " | ";
+  Out.indent(std::max(sys::unicode::columnWidthUTF8(Lead), 0));
+  painted(Out, raw_ostream::GREEN) << '^';
+  Out << '\n';
+}
+
+void printHeading(StringRef Where, StringRef Level, raw_ostream::Colors Colour, StringRef Message,
+                  raw_ostream &Out) {
+  painted(Out, raw_ostream::SAVEDCOLOR) << printable(Where) << ": ";
+  painted(Out, Colour) << Level << ": ";
+  Out << printable(Message) << '\n';
+}
+
+std::string displayPlace(const Place &Where) {
+  return formatv("{0}:{1}:{2}", displayPath(Where.File), Where.Line, Where.Column);
+}
+
+void printFix(ArrayRef<NewLines> Changes, bool Safe, StringRef File, raw_ostream &Out) {
+  Out << "      = " << (Safe ? "fix" : "unsafe fix")
+      << (Changes.empty() ? ": shared with another finding\n" : ":\n");
+  for (const NewLines &Change : Changes.take_front(PreviewLength)) {
+    if (std::exchange(File, Change.File) != Change.File)
+      Out << "      = in " << printable(displayPath(File)) << ":\n";
+    const LineTable Fixed(Change.Text);
+    const std::string Number = margin(Change.First);
+    for (unsigned Line = 1; Line <= Fixed.size(); ++Line) {
+      Out << right_justify(Line == 1 ? StringRef(Number) : "", Number.size());
+      painted(Out, raw_ostream::GREEN) << " + " << shown(Fixed[Line]);
+      Out << '\n';
+    }
+  }
+  if (Changes.size() > PreviewLength)
+    Out << "      = and " << counted(Changes.size() - PreviewLength, "more place") << '\n';
 }
 
 } // namespace
@@ -42,14 +74,17 @@ std::string counted(size_t Count, StringRef Noun) {
 std::string displayPath(StringRef Path) {
   static const std::string Here = currentDirectory() + '/';
   Path.consume_front(Here);
-  return Path.str();
+  // GitHub obeys a line of a log that starts so.
+  return (Path.ltrim().starts_with("::") ? "./" : "") + Path.str();
 }
 
 std::string printable(StringRef Text) {
   std::string Result;
   while (!Text.empty()) {
     StringRef Next = Text.take_front(getNumBytesForUTF8(Text.front()));
-    if (Next == "\t" || sys::unicode::columnWidthUTF8(Next) >= 0) {
+    // CI runners take `##[` for a command, anywhere in a line.
+    const bool OpensCommand = Next == "[" && Result.ends_with("##");
+    if (!OpensCommand && (Next == "\t" || sys::unicode::columnWidthUTF8(Next) >= 0)) {
       Result += Next;
     } else {
       Next = Next.take_front();
@@ -61,14 +96,19 @@ std::string printable(StringRef Text) {
 }
 
 void printFindings(const Report &Result, TextOfFile TextOf, raw_ostream &Out) {
+  LineTables Sources(TextOf);
+  const Previews Fixes(Result.Planned, Sources);
   for (const Finding &Found : Result.Planned.Findings) {
-    printHeading(Found.Where, "warning", Found.Message + " [" + Found.Check + ']', Out);
-    printLine(Found.Where, TextOf(Found.Where.File), Out);
+    printHeading(displayPlace(Found.Where), "warning", raw_ostream::MAGENTA,
+                 Found.Message + " [" + Found.Check + ']', Out);
+    printLine(Found.Where, Sources[Found.Where.File], Out);
+    if (const std::optional<bool> Safe = Result.isSafe(Found))
+      printFix(Fixes.of(Found), *Safe, Found.Where.File, Out);
     for (const Note &Remark : Found.Notes) {
-      const Place &Where = Remark.Where.File.empty() ? Found.Where : Remark.Where;
-      printHeading(Where, "note", Remark.Message, Out);
+      const Place &Where = placeOf(Remark, Found);
+      printHeading(displayPlace(Where), "note", raw_ostream::CYAN, Remark.Message, Out);
       if (Where != Found.Where)
-        printLine(Where, TextOf(Where.File), Out);
+        printLine(Where, Sources[Where.File], Out);
     }
   }
 }
@@ -83,14 +123,15 @@ void printFailures(ArrayRef<Failure> Failures, raw_ostream &Out) {
       Where += ':' + Position.str();
       Message = Cause;
     }
-    Out << printable(Where) << ": error: " << printable(Message) << '\n';
+    printHeading(Where, "error", raw_ostream::RED, Message, Out);
   }
 }
 
 void printUnlisted(ArrayRef<std::string> Files, raw_ostream &Out) {
   for (const StringRef File : Files)
-    Out << printable(displayPath(File))
-        << ": note: not analysed, as the database does not list it; name it to have it analysed\n";
+    printHeading(displayPath(File), "note", raw_ostream::CYAN,
+                 "not analysed, as the database does not list it; name it to have it analysed",
+                 Out);
 }
 
 std::string summaryOf(const Report &Result, StringRef Where) {
@@ -98,21 +139,26 @@ std::string summaryOf(const Report &Result, StringRef Where) {
   const auto CountFixes = [&](bool Safe) {
     return count_if(Findings, [&](const Finding &Found) { return Result.isSafe(Found) == Safe; });
   };
+  const std::string Noun = Result.Omitted.empty() ? "finding" : "new finding";
   std::string Summary =
-      (Findings.empty() ? "No findings" : counted(Findings.size(), "finding")) + ' ' + Where.str();
+      (Findings.empty() ? "No " + Noun + 's' : counted(Findings.size(), Noun)) + ' ' + Where.str();
   if (!Result.Failures.empty())
     Summary += ", and " + counted(Result.Failures.size(), "error");
 
   const size_t Safe = CountFixes(true);
   const size_t Unsafe = CountFixes(false);
+  // Over the whole project, `fix` would also rewrite all that this report leaves out.
+  const StringRef Command = Result.Omitted.empty() ? "streamtidy fix" : "streamtidy fix FILE";
   if (Safe)
-    Summary += formatv("; `streamtidy fix` fixes {0}", Safe);
+    Summary += formatv("; `{0}` fixes {1}", Command, Safe);
   if (Safe && Unsafe)
     Summary += formatv(", and {0} more with --unsafe-fixes", Unsafe);
   else if (Unsafe)
-    Summary += formatv("; review `streamtidy fix --unsafe-fixes --diff` for {0}", Unsafe);
+    Summary += formatv("; review `{0} --unsafe-fixes --diff` for {1}", Command, Unsafe);
   else if (!Safe && !Findings.empty())
     Summary += formatv("; see `streamtidy explain {0}`", Findings.front().Check);
+  if (Safe + Unsafe > 0 && !Result.Omitted.empty())
+    Summary += ". That fixes the older findings in FILE too";
   return Summary + '.';
 }
 
