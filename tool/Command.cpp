@@ -1,5 +1,7 @@
 #include "tool/Command.h"
 
+#include "llvm/Support/Path.h"
+
 using namespace llvm;
 
 namespace streamtidy::tool {
@@ -26,14 +28,27 @@ ProjectCommand::ProjectCommand(StringRef Name, StringRef Description)
       Jobs(*this, "j", cl::Prefix, cl::desc("Files to parse at once (default: one per core)"),
            cl::value_desc("N")),
       Checks(*this, "checks", cl::desc("The checks to run, as globs: 'cuda-index-*'"),
-             cl::value_desc("GLOB")) {}
+             cl::value_desc("GLOB")),
+      CacheFolder(*this, "cache-dir",
+                  cl::desc("Where to keep results (default: ~/.cache/streamtidy)"),
+                  cl::value_desc("DIR")),
+      NoCache(*this, "no-cache", cl::desc("Neither read nor write the cache")),
+      FullParse(*this, "full-parse",
+                cl::desc("Parse each file alone and in full, as a compiler does")),
+      Verbose(*this, "verbose", cl::desc("Say how each file was parsed")) {}
 
 Request ProjectCommand::request(const AfterDashes &Flags) const {
+  SmallString<128> Folder(CacheFolder.getValue());
+  if (Folder.empty() && sys::path::cache_directory(Folder))
+    sys::path::append(Folder, "streamtidy");
   return {.Paths = {Paths.begin(), Paths.end()},
           .Build = Build,
           .Checks = Checks,
           .Flags = Flags,
-          .Jobs = Jobs};
+          .Jobs = Jobs,
+          .CacheFolder = NoCache ? "" : std::string(Folder),
+          .ParsesInFull = FullParse,
+          .IsVerbose = Verbose};
 }
 
 } // namespace streamtidy::tool

@@ -54,6 +54,10 @@ private:
   Option<std::string> Build;
   Option<unsigned> Jobs;
   Option<std::string> Checks;
+  Option<std::string> CacheFolder;
+  Option<bool> NoCache;
+  Option<bool> FullParse;
+  Option<bool> Verbose;
 };
 
 inline Exit exitFor(const Report &Result) {

@@ -12,9 +12,11 @@ TEST(Architectures, OneForEachGroupThatTheSourceTellsApart) {
   EXPECT_EQ(Passes("int x;"), List());
   EXPECT_EQ(Passes("#ifdef __CUDA_ARCH__"), List({750}));
   EXPECT_EQ(Passes("#if __CUDA_ARCH__ >= 600"), List({750}));
-  EXPECT_EQ(Passes("#if (__CUDA_ARCH__ >= 800)"), List({750, 800}));
-  EXPECT_EQ(Passes("#if __CUDA_ARCH__ > 800"), List({750, 860}));
-  EXPECT_EQ(Passes("#if __CUDA_ARCH__ == 860"), List({750, 860, 900}));
+  EXPECT_EQ(Passes("#if (__CUDA_ARCH__ >= 800)"), List({800}));
+  EXPECT_EQ(Passes("#if __CUDA_ARCH__ > 800"), List({860}));
+  EXPECT_EQ(Passes("#if __CUDA_ARCH__ == 860"), List({860, 900}));
+  EXPECT_EQ(Passes("#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800"), List({750, 800}));
+  EXPECT_EQ(Passes("#endif // __CUDA_ARCH__"), List());
   EXPECT_EQ(Passes("#if __CUDA_ARCH__ < OLDEST"), List({750, 800, 860, 900}));
   EXPECT_EQ(Passes("#if 800 <= __CUDA_ARCH__"), List({750, 800, 860, 900}));
 }

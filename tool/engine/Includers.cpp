@@ -3,7 +3,6 @@
 #include "tool/nvcc/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -23,30 +22,35 @@ std::optional<StringRef> includedName(StringRef Line) {
 
 } // namespace
 
-std::set<std::string> likelyHeaders(const Compilation &Unit, Sources &Files) {
-  std::set<std::string> Found;
-  std::vector<std::string> Pending = {Unit.File};
-  while (!Pending.empty()) {
-    const std::string File = std::move(Pending.back());
-    Pending.pop_back();
-    std::vector<StringRef> Folders = {sys::path::parent_path(File)};
-    append_range(Folders, Unit.IncludeDirs);
-
-    for (const StringRef Line : split(Files.text(File, {}), '\n')) {
-      const std::optional<StringRef> Name = includedName(Line);
-      if (!Name)
-        continue;
-      const auto Folder = find_if(Folders, [&](StringRef Candidate) {
-        return sys::fs::is_regular_file(absolutePath(*Name, Candidate));
-      });
-      if (Folder == Folders.end())
-        continue;
-      std::string Header = absolutePath(*Name, *Folder);
-      if (Found.insert(realPath(Header)).second)
-        Pending.push_back(std::move(Header));
+LikelyIncludes::LikelyIncludes(const std::string &File, ArrayRef<std::string> Folders,
+                               Sources &Files) {
+  struct Reading {
+    std::string File;
+    StringRef Rest;
+  };
+  std::vector<Reading> Open = {{File, Files.text(File, {})}};
+  while (!Open.empty()) {
+    Reading &Current = Open.back();
+    if (Current.Rest.empty()) {
+      Open.pop_back();
+      continue;
     }
+    StringRef Line;
+    std::tie(Line, Current.Rest) = Current.Rest.split('\n');
+    const std::optional<StringRef> Name = includedName(Line);
+    if (!Name)
+      continue;
+
+    std::string Path = absolutePath(*Name, sys::path::parent_path(Current.File));
+    for (const std::string &Folder : Folders)
+      if (!Files.find(Path).File)
+        Path = absolutePath(*Name, Folder);
+    const Sources::Entry &Header = Files.find(Path);
+    if (Header.File && Found.insert(Header.RealPath).second)
+      Open.push_back({Path, Header.File->Text});
+    else if (!Header.File && !is_contained(Others, *Name))
+      Others.emplace_back(*Name);
   }
-  return Found;
 }
 
 } // namespace streamtidy::tool

@@ -5,8 +5,20 @@
 
 namespace streamtidy::tool {
 
-/// The project's headers that `Unit` may include, found without preprocessing: conditions are
-/// ignored, and so are includes that a macro names.
-std::set<std::string> likelyHeaders(const Compilation &Unit, Sources &Files);
+/// What a file may include, found without preprocessing: conditions are ignored, and so are
+/// includes that a macro names.
+struct LikelyIncludes {
+  LikelyIncludes(const std::string &File, llvm::ArrayRef<std::string> Folders, Sources &Files);
+
+  /// The real paths of those that are beside their includer or in `Folders`.
+  std::set<std::string> Found;
+  /// The names of the rest, in order.
+  std::vector<std::string> Others;
+};
+
+/// The project's headers that `Unit` may include.
+inline std::set<std::string> likelyHeaders(const Compilation &Unit, Sources &Files) {
+  return LikelyIncludes(Unit.File, Unit.IncludeDirs, Files).Found;
+}
 
 } // namespace streamtidy::tool

@@ -1,242 +1,111 @@
 #include "tool/engine/Parse.h"
 
-#include "checks/Checks.h"
-#include "tool/engine/Workers.h"
+#include "tool/engine/Cache.h"
+#include "tool/engine/Pass.h"
+#include "tool/engine/Sharing.h"
 #include "tool/nvcc/Architectures.h"
 #include "tool/nvcc/ClangCommand.h"
-#include "tool/nvcc/Dialect.h"
 #include "tool/nvcc/Installation.h"
-#include "tool/nvcc/Paths.h"
-#include "tool/nvcc/TemplateKeywords.h"
-#include "tool/nvcc/Words.h"
+#include "tool/report/Report.h"
 
-#include "clang/AST/ASTConsumer.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
-#include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FormatVariadic.h"
 
-using namespace clang;
+using namespace llvm;
 
 namespace streamtidy::tool {
 namespace {
 
-constexpr size_t MaxMessages = 200;
+void tell(const Unit &Input, const Twine &News) {
+  static std::mutex Lock;
+  if (!Input.How->IsVerbose)
+    return;
+  const std::scoped_lock Guard(Lock);
+  errs() << printable(displayPath(Input.Command.File) + ": " + News.str()) + "\n";
+}
 
-class ErrorCollector : public DiagnosticConsumer {
-public:
-  ErrorCollector(std::vector<Note> &Errors, TemplateKeywords &Keywords)
-      : Errors(Errors), Keywords(Keywords) {}
+bool instantiatesAll(const Unit &Input, const Drafts &Edited) {
+  return !Input.How->Headers || !Edited.empty();
+}
 
-  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
-    if (Level != DiagnosticsEngine::Note) {
-      const Verdict Kind = Level < DiagnosticsEngine::Error ? Verdict::Harmless : judge(Info);
-      Keywords.learnFrom(Info);
-      NeedsPlainShared |= Kind == Verdict::NeedsPlainShared;
-      Keeping = Kind != Verdict::Harmless && Errors.size() < MaxMessages;
-    }
-    if (!Keeping)
-      return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Errors.push_back({placeOf(Info), std::string(Message)});
-  }
+/// Tries the shared headers, the fullest first, and last of all none.
+Pass::Outcome runPass(const Pass &Job, std::optional<unsigned> Architecture) {
+  Expected<Words> Command = commandFor(Job.Input, Architecture);
+  if (!Command)
+    return {.Result = {.Errors = {{{}, toString(Command.takeError())}}}};
+  const std::string Side = Architecture ? "device pass " + std::to_string(*Architecture) + " " : "";
 
-  bool NeedsPlainShared = false;
-
-private:
-  static Place placeOf(const Diagnostic &Info) {
-    if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
-      return {};
-    const SourceManager &Manager = Info.getSourceManager();
-    const auto [Id, Offset] = Manager.getDecomposedLoc(Manager.getFileLoc(Info.getLocation()));
-    const OptionalFileEntryRef File = Manager.getFileEntryRefForID(Id);
-    if (!File)
-      return {};
-    return {realPath(File->getName()), Offset, Manager.getLineNumber(Id, Offset),
-            Manager.getColumnNumber(Id, Offset)};
-  }
-
-  std::vector<Note> &Errors;
-  TemplateKeywords &Keywords;
-  bool Keeping = false;
-};
-
-class InputRecorder : public PPCallbacks {
-public:
-  InputRecorder(const SourceManager &Manager, Sources &Files, Parsed &Result)
-      : Manager(Manager), Files(Files), Result(Result) {}
-
-  void LexedFileChanged(FileID Id, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind,
-                        FileID Previous, SourceLocation) override {
-    // Only at its end is it known whether a header declares itself a system header.
-    if (Reason == LexedFileChangeReason::ExitFile)
-      record(Previous);
-    else if (Id == Manager.getMainFileID())
-      record(Id);
-  }
-
-private:
-  void record(FileID Id) {
-    const OptionalFileEntryRef Entry = Manager.getFileEntryRefForID(Id);
-    if (!Entry)
-      return;
-    SmallString<256> Path(Entry->getName());
-    Manager.getFileManager().makeAbsolutePath(Path);
-    const auto File = Files.read(Path);
-    if (!File)
-      return;
-    Result.Inputs.insert(&*File);
-    if (!Manager.isInSystemHeader(Manager.getLocForEndOfFile(Id)))
-      Result.ProjectFiles.insert(File->Path);
-  }
-
-  const SourceManager &Manager;
-  Sources &Files;
-  Parsed &Result;
-};
-
-class Summariser : public ASTConsumer {
-public:
-  Summariser(const Unit &Input, Parsed &Result) : Input(Input), Result(Result) {}
-
-  void HandleTranslationUnit(ASTContext &Context) override {
-    if (!Result.failed())
-      Result.Summaries.push_back(summarise(Context, *Input.Settings.Options));
-  }
-
-private:
-  const Unit &Input;
-  Parsed &Result;
-};
-
-/// Runs the passes of one unit, gathering into one result.
-class Passes {
-public:
-  Passes(const Unit &Input, Sources &Files, const Drafts &Edited)
-      : Input(Input), Files(Files), Edited(Edited) {}
-
-  Parsed runAll() && {
-    if (const auto Main = Files.read(Input.Command.File); !Main)
-      fail("cannot be read: " + Main.getError().message());
-    else
-      runPass(std::nullopt);
-
-    if (Input.Command.Lang == Language::CUDA) {
-      std::vector<StringRef> Texts;
-      for (const std::string &File : Result.ProjectFiles)
-        Texts.push_back(Files.text(File, Edited));
-      for (const unsigned Architecture : architecturesToParse(Input.Command, Texts))
-        if (!Result.failed())
-          runPass(Architecture);
-    }
-    if (Result.failed())
-      Result.Summaries.clear();
-    return std::move(Result);
-  }
-
-private:
-  template <typename Base> struct Recording : Base {
-    explicit Recording(Passes &Owner) : Owner(Owner) {}
-
-    bool BeginSourceFileAction(CompilerInstance &Compiler) override {
-      Compiler.getPreprocessor().addPPCallbacks(
-          std::make_unique<InputRecorder>(Compiler.getSourceManager(), Owner.Files, Owner.Result));
-      Owner.Keywords.supplyTo(Compiler.getPreprocessor());
-      return Base::BeginSourceFileAction(Compiler);
-    }
-
-    Passes &Owner;
+  auto Start = std::chrono::steady_clock::now();
+  const auto Tell = [&](const Twine &News) {
+    const auto Now = std::chrono::steady_clock::now();
+    const std::chrono::duration<double> Spent = Now - std::exchange(Start, Now);
+    tell(Job.Input, Side + News + formatv(" ({0:f2} s)", Spent.count()));
   };
 
-  struct Analyse : Recording<ASTFrontendAction> {
-    using Recording::Recording;
-
-    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-      return std::make_unique<Summariser>(Owner.Input, Owner.Result);
+  Sharing *Headers = Job.Input.How->Headers.get();
+  for (const auto Kind : {Sharing::Extent::Common, Sharing::Extent::Implicit}) {
+    const SharedHeader *Header = Headers ? Headers->offer(*Command, Kind) : nullptr;
+    if (!Header)
+      continue;
+    Pass::Outcome Done = Job.run(*Command, Header);
+    if (Done.Difference.empty()) {
+      Tell("parsed on a shared header");
+      return Done;
     }
-  };
-
-  struct ListInputs : Recording<PreprocessOnlyAction> {
-    using Recording::Recording;
-
-    bool BeginInvocation(CompilerInstance &Compiler) override {
-      Compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
-      return true;
-    }
-  };
-
-  void fail(std::string Message) { Result.Errors.push_back({{}, std::move(Message)}); }
-
-  void runPass(std::optional<unsigned> Architecture) {
-    auto Command = clangCommand(Input.Command, Architecture);
-    if (!Command)
-      return fail(toString(Command.takeError()));
-    Command->push_back("-resource-dir=" + installation().ClangResources);
-
-    // Some of nvcc's dialect shows only in Clang's errors, and takes another parse.
-    Keywords = {};
-    for (bool IsPlainShared = false;; Result.Errors.clear()) {
-      const size_t Known = Keywords.size();
-      ErrorCollector Errors(Result.Errors, Keywords);
-      if (!run<Analyse>(*Command, Errors))
-        return failByCrash(*Command);
-      if (!Input.Command.ByNvcc)
-        return;
-      if (Errors.NeedsPlainShared && !std::exchange(IsPlainShared, true)) {
-        Command->emplace_back(PlainSharedFlag);
-        Keywords = {};
-      } else if (Keywords.size() == Known) {
-        return;
-      }
-    }
+    Tell("cannot use a shared header: " + Done.Difference);
   }
-
-  void failByCrash(ArrayRef<std::string> Command) {
-    Result.Errors.clear();
-    fail("the analysis crashed");
-    // The headers past the crash must be known too, to be left untouched.
-    IgnoringDiagConsumer Silence;
-    run<ListInputs>(Command, Silence);
-  }
-
-  template <typename Action>
-  bool run(ArrayRef<std::string> Command, DiagnosticConsumer &Diagnostics) {
-    return survives([&] {
-      CreateInvocationOptions Options;
-      DiagnosticOptions DriverOptions;
-      DriverOptions.IgnoreWarnings = true;
-      Options.VFS = llvm::vfs::createPhysicalFileSystem();
-      Options.Diags =
-          CompilerInstance::createDiagnostics(*Options.VFS, DriverOptions, &Diagnostics, false);
-      std::shared_ptr<CompilerInvocation> Invocation = createInvocation(cStrings(Command), Options);
-      if (!Invocation)
-        return fail("Clang does not accept the command line");
-      Invocation->getFrontendOpts().DisableFree = false;
-      Invocation->getDiagnosticOpts().IgnoreWarnings = true;
-      Invocation->getDiagnosticOpts().ShowCarets = false; // Also silences "1 error generated."
-      Invocation->getDiagnosticOpts().ErrorLimit = 0;
-
-      CompilerInstance Compiler(std::move(Invocation));
-      Compiler.setVirtualFileSystem(Files.view(Edited, Input.Command.Directory));
-      Compiler.createDiagnostics(&Diagnostics, false);
-      Action Work(*this);
-      Compiler.ExecuteAction(Work);
-    });
-  }
-
-  const Unit &Input;
-  Sources &Files;
-  const Drafts &Edited;
-  TemplateKeywords Keywords;
-  Parsed Result;
-};
+  Pass::Outcome Done = Job.run(std::move(*Command), nullptr);
+  Tell("parsed alone");
+  return Done;
+}
 
 } // namespace
 
+Expected<Words> commandFor(const Unit &Input, std::optional<unsigned> Architecture) {
+  Expected<Words> Command = clangCommand(Input.Command, Architecture);
+  if (Command)
+    Command->insert(std::next(Command->begin()), "-resource-dir=" + installation().ClangResources);
+  return Command;
+}
+
+std::optional<Parsed> recall(const Unit &Input, const Drafts &Edited) {
+  Cache *Results = Input.How->Results.get();
+  std::optional<Parsed> Known =
+      Results ? Results->recall(Input, Edited, instantiatesAll(Input, Edited)) : std::nullopt;
+  if (Known)
+    tell(Input, "taken from the cache");
+  return Known;
+}
+
 Parsed parse(const Unit &Input, Sources &Files, const Drafts &Edited) {
-  return Passes(Input, Files, Edited).runAll();
+  if (const auto Main = Files.read(Input.Command.File); !Main)
+    return {.Errors = {{{}, "cannot be read: " + Main.getError().message()}}};
+  if (std::optional<Parsed> Known = recall(Input, Edited))
+    return std::move(*Known);
+
+  Probes Asked;
+  const Pass Job{Input, Files, Edited, Asked, instantiatesAll(Input, Edited)};
+  Pass::Outcome All = runPass(Job, std::nullopt);
+  Parsed &Result = All.Result;
+
+  std::vector<StringRef> Texts;
+  if (Input.Command.Lang == Language::CUDA)
+    for (const std::string &File : Result.ProjectFiles)
+      Texts.push_back(Files.text(File, Edited));
+  for (const unsigned Architecture : architecturesToParse(Input.Command, Texts)) {
+    if (Result.failed())
+      break;
+    Pass::Outcome Device = runPass(Job, Architecture);
+    append_range(Result.Summaries, Device.Result.Summaries);
+    Result.ProjectFiles.merge(Device.Result.ProjectFiles);
+    Result.Inputs.insert_range(Device.Result.Inputs);
+    Result.Errors = std::move(Device.Result.Errors);
+    All.HasCrashed = Device.HasCrashed;
+  }
+  if (Result.failed())
+    Result.Summaries.clear();
+  if (Input.How->Results && !All.HasCrashed)
+    Input.How->Results->store(Input, Edited, Job.InstantiatesAll, Asked, Result);
+  return std::move(Result);
 }
 
 } // namespace streamtidy::tool

@@ -1,15 +1,31 @@
 #pragma once
 
 #include "checks/rewrite/Plan.h"
+#include "tool/engine/Compiler.h"
 #include "tool/engine/Config.h"
-#include "tool/engine/Sources.h"
 #include "tool/nvcc/Compilation.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace streamtidy::tool {
+
+class Cache;
+class Sharing;
+
+/// How the units of a project are parsed. None of it changes what is found.
+struct Method {
+  /// The folder that holds the project, and may be elsewhere in the next run.
+  std::string Root;
+  std::shared_ptr<Cache> Results;
+  /// Null to parse each unit alone and in full, as a compiler does.
+  std::shared_ptr<Sharing> Headers;
+  bool IsVerbose = false;
+};
 
 struct Unit {
   Compilation Command;
   Config Settings;
+  const Method *How = nullptr;
 };
 
 /// What is kept of a unit once its AST is gone.
@@ -19,14 +35,21 @@ struct Parsed {
   /// The source file and the project's headers that it includes, by `SourceFile::Path`.
   std::set<std::string> ProjectFiles;
   /// Every file read. A header of the project may be a system header to some units.
-  std::set<const SourceFile *> Inputs;
+  llvm::DenseSet<const SourceFile *> Inputs;
   /// The compiler's first errors, each followed by its notes.
   std::vector<Note> Errors;
 
   bool failed() const { return !Errors.empty(); }
 };
 
-/// Parses a unit in full and runs the checks over it. A crash is one more error.
+/// The command of a unit's host pass, or of its device pass for an architecture.
+llvm::Expected<Words> commandFor(const Unit &Input, std::optional<unsigned> Architecture);
+
+/// What `parse` would give, if the cache has it.
+std::optional<Parsed> recall(const Unit &Input, const Drafts &Edited);
+
+/// Parses a unit and runs the checks over it. A crash is one more error. With any draft, every
+/// template is instantiated, to prove that the edits compile.
 Parsed parse(const Unit &Input, Sources &Files, const Drafts &Edited);
 
 } // namespace streamtidy::tool

@@ -1,7 +1,10 @@
 #include "tool/engine/Project.h"
 
+#include "tool/engine/Cache.h"
 #include "tool/engine/Database.h"
 #include "tool/engine/Includers.h"
+#include "tool/engine/Schedule.h"
+#include "tool/engine/Sharing.h"
 #include "tool/engine/Workers.h"
 #include "tool/nvcc/Paths.h"
 
@@ -42,6 +45,8 @@ public:
     if (Error Failed = findStrays())
       return Failed;
 
+    chooseMethod();
+
     // Included files come last: most are seen through the sources that include them.
     std::vector<Compilation> Commands = listedUnits();
     append_range(Commands, straySources());
@@ -70,6 +75,35 @@ private:
     if (Listed.Path.empty() && Result.Paths.empty())
       Result.Paths.push_back(Start);
     return Error::success();
+  }
+
+  /// The checkout, or else the folder that holds the database and its sources.
+  std::string findRoot() const {
+    const std::string First = Listed.Units.empty()
+                                  ? Result.Paths.empty() ? currentDirectory() : Result.Paths.front()
+                                  : realPath(Listed.Units.front().File);
+    for (StringRef Folder = First; !Folder.empty(); Folder = sys::path::parent_path(Folder))
+      if (sys::fs::exists(Folder + "/.git"))
+        return Folder.str();
+    StringRef Root = First;
+    const auto Include = [&](StringRef Path) {
+      while (!isWithin(Path, Root))
+        Root = sys::path::parent_path(Root);
+    };
+    Include(Listed.Path.empty() ? currentDirectory() : realPath(Listed.Path));
+    for (const Compilation &Command : Listed.Units)
+      Include(realPath(Command.File));
+    return Root.str();
+  }
+
+  void chooseMethod() {
+    Method &How = Result.How;
+    How.Root = findRoot();
+    How.IsVerbose = Asked.IsVerbose;
+    if (!Asked.CacheFolder.empty())
+      How.Results = std::make_shared<Cache>(Asked.CacheFolder, How.Root, Result.Files);
+    if (!Asked.ParsesInFull)
+      How.Headers = std::make_shared<Sharing>(Result.Files, threadsFor(Asked.Jobs));
   }
 
   /// Whether a database that was found above `Path` has to do with it.
@@ -153,6 +187,8 @@ private:
   }
 
   std::set<std::string> seenFiles() {
+    if (Asked.Shards > 1)
+      return Foreseen;
     std::set<std::string> Seen;
     for (const Parsed &Done : Result.OnDisk.Units)
       Seen.insert(Done.ProjectFiles.begin(), Done.ProjectFiles.end());
@@ -188,7 +224,7 @@ private:
   }
 
   Error add(std::vector<Compilation> Commands) {
-    const size_t First = Result.Units.size();
+    std::vector<Unit> Units;
     for (Compilation &Command : Commands) {
       Expected<Config> Settings = configFor(Command.File, Asked.Checks);
       if (!Settings)
@@ -198,13 +234,28 @@ private:
       if (Asked.Flags)
         if (Error Failed = readNvccFlags(*Asked.Flags, currentDirectory(), Command))
           return Failed;
-      Result.Units.push_back({std::move(Command), std::move(*Settings)});
+      Units.push_back({std::move(Command), std::move(*Settings), &Result.How});
     }
-    Result.OnDisk.Units.resize(Result.Units.size());
-    forEachIndex(Commands.size(), Result.Jobs, [&](size_t Index) {
-      Result.OnDisk.Units[First + Index] = parse(Result.Units[First + Index], Result.Files, {});
-    });
+    if (Asked.Shards > 1)
+      keepShard(Units);
+    append_range(Result.OnDisk.Units,
+                 parseAll(Units, Result.Files, Asked.Jobs, Asked.WeighEverything));
+    append_range(Result.Units, Units);
     return Error::success();
+  }
+
+  void keepShard(std::vector<Unit> &Units) {
+    const std::vector<unsigned> Shards = shardsOf(Units, Result.Files, Asked.Shards);
+    std::vector<Unit> Kept;
+    for (const auto &[Input, Shard] : zip_equal(Units, Shards)) {
+      // All shards must agree on which strays are left, so none goes by what it has parsed.
+      Foreseen.merge(likelyHeaders(Input.Command, Result.Files));
+      Foreseen.insert(Result.Files.identify(Input.Command.File));
+      if (Shard == Asked.Shard)
+        Kept.push_back(std::move(Input));
+    }
+    Units = std::move(Kept);
+    Result.IsComplete = false;
   }
 
   const Request &Asked;
@@ -213,6 +264,8 @@ private:
   /// Files that were asked for and are not in the database.
   std::set<std::string> Strays;
   std::map<std::string, std::vector<const Compilation *>> Includers;
+  /// What the units of all shards are likely to read.
+  std::set<std::string> Foreseen;
 };
 
 } // namespace

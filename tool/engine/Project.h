@@ -12,6 +12,13 @@ struct Request {
   std::string Checks;
   std::optional<std::vector<std::string>> Flags; ///< What follows `--`.
   unsigned Jobs = 0;
+  /// The part of the units to take, counting from 1, and how many parts there are.
+  unsigned Shard = 1;
+  unsigned Shards = 1;
+  /// Empty for no cache.
+  std::string CacheFolder;
+  bool ParsesInFull = false;
+  bool IsVerbose = false;
   /// Parse the units outside `Paths` too, so that a fix weighs every caller.
   bool WeighEverything = false;
 };
@@ -24,6 +31,7 @@ struct Revision {
 
 struct Project {
   Sources Files;
+  Method How;
   std::vector<Unit> Units;
   Revision OnDisk;
   /// Real paths of the files and folders to report on. Empty for all.

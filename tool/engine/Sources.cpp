@@ -4,95 +4,153 @@
 #include "tool/nvcc/Paths.h"
 
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace streamtidy::tool {
 namespace {
 
+/// A pipe or a device may never end, so only regular files are read.
+std::error_code whyUnread(const Sources::Entry &Found) {
+  if (!Found.Status)
+    return Found.Status.getError();
+  return std::make_error_code(Found.Status->isDirectory() ? std::errc::is_a_directory
+                                                          : std::errc::not_supported);
+}
+
 class OpenSource : public vfs::File {
 public:
-  OpenSource(vfs::Status Status, StringRef Text) : Status(std::move(Status)), Text(Text) {}
+  OpenSource(vfs::Status Status, const Sources::Entry &Found, const Drafts &Edited)
+      : Status(std::move(Status)), Found(Found), Edited(Edited) {}
 
   ErrorOr<vfs::Status> status() override { return Status; }
-  ErrorOr<std::string> getName() override { return realPath(Status.getName()); }
+  ErrorOr<std::string> getName() override { return Found.RealPath; }
   std::error_code close() override { return {}; }
 
   ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const Twine &Name, int64_t, bool,
                                                    bool) override {
-    if (const std::optional<std::string> Respelled = respell(Status.getName(), Text))
-      return MemoryBuffer::getMemBufferCopy(*Respelled, Name);
-    return MemoryBuffer::getMemBuffer(Text, Name.str());
+    const auto Draft = Edited.find(Found.File->Path);
+    if (Draft == Edited.end())
+      return MemoryBuffer::getMemBuffer(Found.File->textForClang(), Name.str());
+    return MemoryBuffer::getMemBufferCopy(
+        respell(Draft->first, Draft->second).value_or(Draft->second), Name);
   }
 
 private:
   vfs::Status Status;
-  StringRef Text;
+  const Sources::Entry &Found;
+  const Drafts &Edited;
 };
 
 class View : public vfs::ProxyFileSystem {
 public:
-  View(Sources &Files, const Drafts &Edited)
-      : ProxyFileSystem(vfs::createPhysicalFileSystem()), Files(Files), Edited(Edited) {}
+  View(Sources &Files, const Drafts &Edited, StringRef Directory, Probes &Asked)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Files(Files), Edited(Edited),
+        Directory(Directory), Asked(Asked) {}
 
-  ErrorOr<vfs::Status> status(const Twine &Path) override {
-    ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
-    if (!Status || !Status->isRegularFile())
-      return Status;
-    const std::string Name = absolute(Path);
-    if (const auto File = Files.read(Name); !File)
-      return File.getError();
-    return vfs::Status::copyWithNewSize(*Status, Files.text(Name, Edited).size());
-  }
+  ErrorOr<vfs::Status> status(const Twine &Path) override { return statusOf(find(Path), Path); }
+  bool exists(const Twine &Path) override { return bool(find(Path).Status); }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &Path) override {
-    const ErrorOr<vfs::Status> Status = status(Path);
-    if (!Status)
-      return Status.getError();
-    // A pipe or a device may never end.
-    if (!Status->isRegularFile())
-      return std::make_error_code(Status->isDirectory() ? std::errc::is_a_directory
-                                                        : std::errc::not_supported);
-    return std::make_unique<OpenSource>(*Status, Files.text(absolute(Path), Edited));
+    const Sources::Entry &Found = find(Path);
+    if (!Found.File)
+      return whyUnread(Found);
+    return std::make_unique<OpenSource>(*statusOf(Found, Path), Found, Edited);
+  }
+
+  std::error_code getRealPath(const Twine &Path, SmallVectorImpl<char> &Real) override {
+    const Sources::Entry &Found = find(Path);
+    Real.assign(Found.RealPath.begin(), Found.RealPath.end());
+    return Found.Status.getError();
+  }
+
+  vfs::directory_iterator dir_begin(const Twine &Folder, std::error_code &Failed) override {
+    const std::string Path = absolutePath(Folder.str(), Directory);
+    Asked.insert(Path + "/");
+    return ProxyFileSystem::dir_begin(Path, Failed);
+  }
+
+  ErrorOr<std::string> getCurrentWorkingDirectory() const override { return Directory; }
+  std::error_code setCurrentWorkingDirectory(const Twine &Path) override {
+    Directory = Path.str();
+    return {};
   }
 
 private:
-  std::string absolute(const Twine &Path) const {
-    return absolutePath(Path.str(), *getCurrentWorkingDirectory());
+  const Sources::Entry &find(const Twine &Path) {
+    return Files.find(*Asked.insert(absolutePath(Path.str(), Directory)).first);
+  }
+
+  ErrorOr<vfs::Status> statusOf(const Sources::Entry &Found, const Twine &Name) const {
+    if (!Found.Status)
+      return Found.Status;
+    const vfs::Status Status = vfs::Status::copyWithNewName(*Found.Status, Name);
+    if (!Found.File)
+      return Status;
+    const auto Draft = Edited.find(Found.File->Path);
+    return vfs::Status::copyWithNewSize(
+        Status, (Draft == Edited.end() ? Found.File->Text : Draft->second).size());
   }
 
   Sources &Files;
   const Drafts &Edited;
+  std::string Directory;
+  Probes &Asked;
 };
 
 } // namespace
 
-ErrorOr<const SourceFile &> Sources::read(StringRef Path) {
-  const std::scoped_lock Guard(Lock);
-  if (const SourceFile *Known = ByName.lookup(Path))
-    return *Known;
+StringRef SourceFile::textForClang() const {
+  std::call_once(IsRespelled, [&] { Respelled = respell(Path, Text); });
+  return Respelled ? *Respelled : Text;
+}
 
-  const std::string Real = realPath(Path);
-  const SourceFile *&Found = ByName[Real];
-  if (!Found) {
-    sys::fs::UniqueID Id;
-    if (const std::error_code Failed = sys::fs::getUniqueID(Real, Id))
-      return Failed;
-    if (!Files.contains(Id)) {
-      const auto Buffer = MemoryBuffer::getFileAsStream(Real);
-      if (!Buffer)
-        return Buffer.getError();
-      Files[Id] = {Real, (*Buffer)->getBuffer().str()};
-    }
-    Files[Id].Links.insert(Real);
-    Found = &Files[Id];
+const Sources::Entry &Sources::find(StringRef Path) {
+  {
+    const std::shared_lock Reading(Lock);
+    if (const auto Known = Entries.find(Path); Known != Entries.end())
+      return Known->second;
   }
-  return *(ByName[Path] = Found);
+  Entry Loaded = load(Path);
+  const std::scoped_lock Writing(Lock);
+  return Entries.try_emplace(Path, std::move(Loaded)).first->second;
+}
+
+Sources::Entry Sources::load(StringRef Path) {
+  const ErrorOr<vfs::Status> Status = vfs::getRealFileSystem()->status(Path);
+  if (!Status)
+    return {Status};
+  const std::string Real = realPath(Path);
+  if (!Status->isRegularFile())
+    return {Status, Real};
+  if (Real != Path)
+    return find(Real);
+  const auto Buffer = MemoryBuffer::getFileAsStream(Real);
+  if (!Buffer)
+    return {Buffer.getError()};
+
+  const std::scoped_lock Writing(Lock);
+  const auto [Slot, IsNew] = Files.try_emplace(Status->getUniqueID());
+  SourceFile &File = Slot->second;
+  if (IsNew) {
+    File.Path = Real;
+    File.Text = (*Buffer)->getBuffer();
+    File.Hash = xxh3_64bits(File.Text);
+  }
+  File.Links.insert(Real);
+  return {Status, Real, &File};
+}
+
+ErrorOr<const SourceFile &> Sources::read(StringRef Path) {
+  const Entry &Found = find(Path);
+  if (!Found.File)
+    return whyUnread(Found);
+  return *Found.File;
 }
 
 StringRef Sources::text(StringRef Path, const Drafts &Edited) {
-  const auto File = read(Path);
+  const SourceFile *File = find(Path).File;
   if (!File)
     return {};
   const auto Draft = Edited.find(File->Path);
@@ -100,16 +158,14 @@ StringRef Sources::text(StringRef Path, const Drafts &Edited) {
 }
 
 std::string Sources::identify(StringRef Path) {
-  const auto File = read(Path);
+  const SourceFile *File = find(Path).File;
   return File ? File->Path : Path.str();
 }
 
-IntrusiveRefCntPtr<vfs::FileSystem> Sources::view(const Drafts &Edited, StringRef Directory) {
-  auto Result = makeIntrusiveRefCnt<View>(*this, Edited);
+IntrusiveRefCntPtr<vfs::FileSystem> Sources::view(const Drafts &Edited, StringRef Directory,
+                                                  Probes &Asked) {
   // Commands hold absolute paths, so a build folder that is gone does no harm.
-  if (Result->setCurrentWorkingDirectory(Directory))
-    Result->setCurrentWorkingDirectory("/");
-  return Result;
+  return makeIntrusiveRefCnt<View>(*this, Edited, find(Directory).Status ? Directory : "/", Asked);
 }
 
 } // namespace streamtidy::tool

@@ -1,6 +1,8 @@
 #include "tool/engine/Workers.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FormatAdapters.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
 
 #include <csignal>
@@ -24,12 +26,51 @@ void enableRecovery() {
   sigaction(SIGSEGV, &Action, nullptr);
 }
 
+class ProgressBar {
+public:
+  explicit ProgressBar(size_t Total) : Total(Total) {}
+  ~ProgressBar() {
+    if (IsShown)
+      errs() << EraseLine;
+  }
+
+  void advance() {
+    constexpr size_t Width = 30;
+    const std::scoped_lock Guard(Lock);
+    const size_t Filled = ++Done * Width / Total;
+    const auto Now = std::chrono::steady_clock::now();
+    if (Now - LastDrawn < std::chrono::milliseconds(100) || !errs().has_colors())
+      return;
+    LastDrawn = Now;
+    IsShown = true;
+    // With the cursor left at the start, any other output writes over the bar.
+    errs() << formatv("{0}[{1}{2}] {3}/{4}\r", EraseLine, fmt_repeat('=', Filled),
+                      fmt_repeat(' ', Width - Filled), Done, Total)
+                  .str();
+  }
+
+private:
+  static constexpr StringRef EraseLine = "\x1b[K";
+
+  size_t Total;
+  size_t Done = 0;
+  bool IsShown = false;
+  std::chrono::steady_clock::time_point LastDrawn = std::chrono::steady_clock::now();
+  std::mutex Lock;
+};
+
 } // namespace
 
+unsigned threadsFor(unsigned Jobs) { return hardware_concurrency(Jobs).compute_thread_count(); }
+
 void forEachIndex(size_t Count, unsigned Jobs, function_ref<void(size_t)> Work) {
+  ProgressBar Progress(Count);
   DefaultThreadPool Pool(hardware_concurrency(Jobs));
   for (size_t Index = 0; Index < Count; ++Index)
-    Pool.async([Work, Index] { Work(Index); });
+    Pool.async([&, Index] {
+      Work(Index);
+      Progress.advance();
+    });
   Pool.wait();
 }
 

@@ -21,11 +21,14 @@ bool isInLineComment(StringRef Text, size_t Offset) {
 
 std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<StringRef> Sources) {
   constexpr StringRef Macro = "__CUDA_ARCH__";
-  bool Branches = false;
-  // Each is an architecture from which on some test may come out differently.
+  std::set<unsigned> Built = Unit.Architectures;
+  if (Built.empty())
+    Built = {DefaultArchitecture};
+  // Each is an architecture from which on some test may come out differently. The host counts as 0.
   std::set<unsigned> Thresholds;
   for (const StringRef Text : Sources) {
-    Branches |= Text.contains(Macro) || Text.contains("NV_IS_DEVICE");
+    if (Text.contains("NV_IS_DEVICE"))
+      Thresholds.insert(1);
     for (size_t At = Text.find(Macro); At != StringRef::npos; At = Text.find(Macro, At + 1)) {
       if (isInLineComment(Text, At))
         continue;
@@ -34,11 +37,13 @@ std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<Str
       Test = Test.drop_front(Operator.size()).ltrim(" \t(");
       unsigned Bound = 0;
       const StringRef Lead = Text.take_front(At).rtrim(" \t(");
-      if (Operator.empty() && (Lead.ends_with("def") || Lead.ends_with("defined")))
+      if (Operator.empty() && (Lead.ends_with("def") || Lead.ends_with("defined"))) {
+        Thresholds.insert(1);
         continue;
+      }
       // A test of another form may tell any two apart.
       if (Operator.empty() || Test.consumeInteger(10, Bound)) {
-        Thresholds.insert(Unit.Architectures.begin(), Unit.Architectures.end());
+        Thresholds.insert(Built.begin(), Built.end());
         continue;
       }
       if (Operator != ">" && Operator != "<=")
@@ -47,15 +52,11 @@ std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<Str
         Thresholds.insert(Bound + 1);
     }
   }
-  if (!Branches)
-    return {};
-  if (Unit.Architectures.empty())
-    return {DefaultArchitecture};
 
   std::vector<unsigned> Chosen;
-  for (const unsigned Architecture : Unit.Architectures)
-    if (Chosen.empty() ||
-        Thresholds.upper_bound(Chosen.back()) != Thresholds.upper_bound(Architecture))
+  for (const unsigned Architecture : Built)
+    if (Thresholds.upper_bound(Chosen.empty() ? 0 : Chosen.back()) !=
+        Thresholds.upper_bound(Architecture))
       Chosen.push_back(Architecture);
   return Chosen;
 }

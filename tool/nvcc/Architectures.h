@@ -4,9 +4,8 @@
 
 namespace streamtidy::tool {
 
-/// The device passes that show all of `Sources` which the build compiles: none if they never
-/// mention
-/// `__CUDA_ARCH__`, else one for each group of architectures that they do not tell apart.
+/// The device passes that show all of `Sources` which the build compiles: one for each group of
+/// architectures that they tell apart from the others, and from the host.
 std::vector<unsigned> architecturesToParse(const Compilation &Unit,
                                            llvm::ArrayRef<llvm::StringRef> Sources);
 

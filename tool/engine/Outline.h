@@ -1,0 +1,52 @@
+#pragma once
+
+#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "llvm/ADT/DenseMap.h"
+
+#include <vector>
+
+namespace clang {
+class LangOptions;
+} // namespace clang
+
+namespace streamtidy::tool {
+
+/// What is needed of a header to preprocess it without parsing it.
+class Outline {
+public:
+  /// The code between two conditional directives, which is compiled whole or not at all.
+  struct Region {
+    unsigned Begin = 0;
+    /// It may hold an overload, a specialisation or an `#error`. Code that lacks one of those may
+    /// compile all the same, whereas a missing type or variable is an error.
+    bool IsEssential = false;
+    /// Of its tokens, so that the copies of a `typedef` in several C headers count as one.
+    uint64_t Hash = 0;
+  };
+
+  /// `Text` ends in a null.
+  Outline(llvm::StringRef Text, const clang::LangOptions &Language);
+  Outline(const Outline &) = delete;
+  Outline &operator=(const Outline &) = delete;
+
+  /// Those that act on the preprocessor. Clang's own scanner would drop an `#ifdef` that holds only
+  /// code.
+  llvm::ArrayRef<clang::dependency_directives_scan::Directive> directives() const {
+    return Directives;
+  }
+  llvm::ArrayRef<Region> regions() const { return Regions; }
+  const Region *regionAt(unsigned Offset) const;
+  bool mentions(llvm::StringRef Name) const { return Names.contains(Name); }
+  /// Whether a macro with parameters would matter: it is called, or in a directive.
+  bool mayCall(llvm::StringRef Name) const { return Names.lookup(Name); }
+
+private:
+  class Scanner;
+
+  std::vector<clang::dependency_directives_scan::Token> Tokens;
+  std::vector<clang::dependency_directives_scan::Directive> Directives;
+  std::vector<Region> Regions;
+  llvm::DenseMap<llvm::StringRef, bool> Names;
+};
+
+} // namespace streamtidy::tool

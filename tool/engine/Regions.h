@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tool/engine/Outline.h"
+
+#include "clang/Lex/PPCallbacks.h"
+
+namespace streamtidy::tool {
+
+/// Follows a preprocessor, and tells which regions of outlined headers it lets through.
+class RegionTracker : public clang::PPCallbacks {
+public:
+  void LexedFileChanged(clang::FileID Id, LexedFileChangeReason Reason,
+                        clang::SrcMgr::CharacteristicKind, clang::FileID Previous,
+                        clang::SourceLocation) final;
+  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation) final;
+
+protected:
+  explicit RegionTracker(const clang::SourceManager &Manager) : Manager(Manager) {}
+
+  /// Returns the outline of a file that is to be followed.
+  virtual const Outline *entered(clang::FileID Id) = 0;
+  virtual void passed(clang::FileID Id, const Outline &File,
+                      llvm::ArrayRef<const Outline::Region *> Active) = 0;
+
+  /// Whether the file that is being read is one that is followed.
+  bool isInOutlined() const { return !Open.empty() && Open.back().Header; }
+
+  const clang::SourceManager &Manager;
+
+private:
+  struct Inclusion {
+    const Outline *Header = nullptr;
+    /// The regions that have been neither skipped nor passed.
+    llvm::ArrayRef<Outline::Region> Ahead;
+    std::vector<const Outline::Region *> Active;
+
+    void passTo(unsigned Offset);
+  };
+  std::vector<Inclusion> Open;
+};
+
+} // namespace streamtidy::tool

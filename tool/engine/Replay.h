@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tool/engine/SharedHeader.h"
+
+#include "clang/Lex/DependencyDirectivesScanner.h"
+
+namespace clang {
+class ASTContext;
+class CompilerInstance;
+} // namespace clang
+
+namespace streamtidy::tool {
+
+/// Parses a unit on top of a shared header, and finds out whether that changed its meaning.
+///
+/// The unit runs the directives of the shared files that it includes, and skips their code. So its
+/// macros and includes are exactly its own, and what remains to be shown is that
+///   - none of its own macros is one that a later shared file mentions,
+///   - all the code that it lets through was compiled into the shared header,
+///   - and its code uses no declaration but those that it has let through by then.
+class Replay : clang::DependencyDirectivesGetter {
+public:
+  Replay(const SharedHeader &Header, Sources &Files, const Drafts &Edited)
+      : Header(Header), Files(Files), Edited(Edited) {}
+
+  /// Call it once Clang is ready to parse.
+  void start(clang::CompilerInstance &Compiler);
+  void checkUses(const clang::ASTContext &Context);
+
+  /// How the shared header differs from the unit's own. Empty if it does not.
+  const std::string &difference() const { return Difference; }
+
+private:
+  class Follower;
+
+  std::unique_ptr<DependencyDirectivesGetter> cloneFor(clang::FileManager &) override;
+  std::optional<llvm::ArrayRef<clang::dependency_directives_scan::Directive>>
+  operator()(clang::FileEntryRef File) override;
+
+  const Outline *outlineOf(const SourceFile *File) const;
+  bool isVisible(clang::SourceLocation Declared, clang::SourceLocation Used) const;
+  void differ(const llvm::Twine &How);
+
+  const SharedHeader &Header;
+  Sources &Files;
+  const Drafts &Edited;
+  const clang::SourceManager *Manager = nullptr;
+  /// For the hash of each region that the unit let through, the `#include` that first did.
+  llvm::DenseMap<uint64_t, clang::SourceLocation> Passed;
+  std::string Difference;
+};
+
+} // namespace streamtidy::tool

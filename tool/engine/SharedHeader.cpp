@@ -1,0 +1,146 @@
+#include "tool/engine/SharedHeader.h"
+
+#include "tool/engine/Regions.h"
+
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace streamtidy::tool {
+namespace {
+
+constexpr StringRef MainFile = "/streamtidy/shared-header";
+
+class Recorder : public RegionTracker {
+public:
+  Recorder(const Preprocessor &Tokens, Sources &Files, SharedHeader &Result)
+      : RegionTracker(Tokens.getSourceManager()), Language(Tokens.getLangOpts()), Files(Files),
+        Result(Result) {}
+
+private:
+  const Outline *entered(FileID Id) override {
+    const SourceFile *File = sourceOf(Id, Manager, Files);
+    blameErrorsOn(Manager.getFileID(Manager.getIncludeLoc(Id)));
+    return File ? &Result.Outlines.try_emplace(File, File->textForClang(), Language).first->second
+                : nullptr;
+  }
+
+  void passed(FileID Id, const Outline &, ArrayRef<const Outline::Region *> Active) override {
+    blameErrorsOn(Id);
+    for (const Outline::Region *Compiled : Active)
+      Result.Regions.insert(Compiled->Hash);
+  }
+
+  void blameErrorsOn(FileID Id) {
+    const unsigned Count = Manager.getDiagnostics().getNumErrors();
+    if (std::exchange(Errors, Count) < Count)
+      Result.Faulty.insert(sourceOf(Id, Manager, Files));
+  }
+
+  unsigned Errors = 0;
+  const LangOptions &Language;
+  Sources &Files;
+  SharedHeader &Result;
+};
+
+class Writer : public PCHGenerator {
+public:
+  Writer(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Output)
+      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(), MainFile, "",
+                     std::move(Output), Compiler.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/true),
+        Compiler(Compiler) {}
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // Clang leaves built-in macros out of what it writes.
+    Preprocessor &Tokens = Compiler.getPreprocessor();
+    for (const auto &[Name, State] : Tokens.macros())
+      if (MacroInfo *Macro = Tokens.getLocalMacroDirectiveHistory(Name)->getMacroInfo())
+        Macro->setIsBuiltinMacro();
+    // Every unit would load this unfinished work, which concerns the headers alone.
+    Sema &Analysis = Compiler.getSema();
+    Analysis.PendingInstantiations.clear();
+    Analysis.DeclsToCheckForDeferredDiags.clear();
+    Analysis.UndefinedButUsed.clear();
+    Analysis.VTableUses.clear();
+    Analysis.UnusedFileScopedDecls = {};
+    Analysis.UnusedLocalTypedefNameCandidates.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  CompilerInstance &Compiler;
+};
+
+struct Precompile : ASTFrontendAction {
+  explicit Precompile(Sources &Files) : Files(Files) {}
+
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  bool BeginInvocation(CompilerInstance &Compiler) override {
+    Compiler.getLangOpts().CompilingPCH = true;
+    Compiler.getDiagnostics().setFatalsAsError(true);
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
+    Preprocessor &Tokens = Compiler.getPreprocessor();
+    Tokens.addPPCallbacks(std::make_unique<Recorder>(Tokens, Files, *Result));
+    return std::make_unique<Writer>(Compiler, Output);
+  }
+
+  Sources &Files;
+  std::unique_ptr<SharedHeader> Result = std::make_unique<SharedHeader>();
+  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
+};
+
+/// Mapped from a file, only the pages that units read take memory.
+std::unique_ptr<llvm::MemoryBuffer> spill(ArrayRef<char> Bytes) {
+  SmallString<128> Path;
+  if (llvm::sys::fs::createTemporaryFile("streamtidy", "pch", Path))
+    return nullptr;
+  const llvm::FileRemover Remover(Path);
+  std::error_code Failed;
+  llvm::raw_fd_ostream Out(Path, Failed);
+  Out.write(Bytes.data(), Bytes.size()).flush();
+  if (Failed || Out.has_error()) {
+    Out.clear_error();
+    return nullptr;
+  }
+  auto Mapped = llvm::MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
+  return Mapped ? std::move(*Mapped) : nullptr;
+}
+
+} // namespace
+
+std::unique_ptr<const SharedHeader> SharedHeader::build(Words Flags, ArrayRef<std::string> Includes,
+                                                        Sources &Files) {
+  Precompile Action(Files);
+  SharedHeader &Result = *Action.Result;
+  for (const std::string &Name : Includes)
+    Result.Text += llvm::formatv("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", Name);
+  Flags.emplace_back(MainFile);
+  const Drafts None;
+  Probes Ignored;
+  DiagnosticConsumer Counter;
+  if (compile(Flags, withFile(Files.view(None, "/", Ignored), MainFile, Result.Text), Counter,
+              Action) &&
+      Action.Output->IsComplete)
+    Result.Image = spill(Action.Output->Data);
+  return Result.Image ? std::move(Action.Result) : nullptr;
+}
+
+IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+SharedHeader::addTo(IntrusiveRefCntPtr<llvm::vfs::FileSystem> View) const {
+  return withFile(withFile(std::move(View), MainFile, Text), ImageFile, "");
+}
+
+bool SharedHeader::mentions(StringRef Name) const {
+  return llvm::any_of(Outlines, [&](const auto &File) { return File.second.mentions(Name); });
+}
+
+} // namespace streamtidy::tool

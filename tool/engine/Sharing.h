@@ -1,0 +1,62 @@
+#pragma once
+
+#include "tool/engine/SharedHeader.h"
+
+namespace streamtidy::tool {
+
+/// Decides which units share a precompiled header, and builds each when it is first worth it.
+class Sharing {
+public:
+  Sharing(Sources &Files, unsigned Threads) : Files(Files), Threads(Threads) {}
+
+  /// Announces a parse, and the system headers that it probably includes. No parse may be running.
+  void expect(const Words &Command, llvm::ArrayRef<std::string> Includes);
+
+  /// Whether enough parses were announced that could share a header with this one.
+  bool hasCompany(const Words &Command) const;
+  /// The builds of the headers that are sure to be asked for, for threads to start on at once.
+  std::vector<std::function<void()>> firstBuilds();
+
+  enum class Extent {
+    Common,   ///< The headers that the units include.
+    Implicit, ///< Only those that every CUDA file starts with.
+  };
+  /// Null where none is worth building. Waits if another thread is building it.
+  const SharedHeader *offer(const Words &Command, Extent Kind);
+
+private:
+  struct Member {
+    explicit Member(const Words &Command);
+
+    Words Flags;
+    Words Macros;
+    Words Folders;
+    Words SystemFolders;
+    Words Includes;
+  };
+  struct Slot {
+    unsigned Requests = 0;
+    std::once_flag IsBuilt;
+    std::unique_ptr<const SharedHeader> Header;
+  };
+  /// The parses whose flags differ only in macros and include paths.
+  struct Group {
+    std::vector<Member> Members;
+    std::once_flag HasUsualMacros;
+    Words UsualMacros;
+    std::map<std::pair<Extent, Words>, Slot> ByMacros;
+  };
+
+  /// To build one takes longer than for each thread to parse a unit by itself.
+  bool isWorthAHeader(size_t Units) const { return Units > Threads + 1; }
+  const SharedHeader *usualHeader(Group &Among, Extent Kind);
+  const SharedHeader *obtain(Group &Among, Extent Kind, const Words &Macros,
+                             llvm::function_ref<bool(const Member &)> WouldUse);
+
+  Sources &Files;
+  unsigned Threads;
+  std::mutex Lock;
+  std::map<Words, Group> Groups;
+};
+
+} // namespace streamtidy::tool
