@@ -96,6 +96,10 @@ Key Unit::key(StringRef Name, SourceLocation Location) const {
 }
 
 std::vector<const Decl *> parsedDeclarations(const ASTContext &Context) {
+  // clangd chooses them itself.
+  if (const auto Scope = Context.getTraversalScope();
+      !llvm::is_contained(Scope, Context.getTranslationUnitDecl()))
+    return {Scope.begin(), Scope.end()};
   std::vector<const Decl *> Found;
   for (const Decl *Next : Context.getTranslationUnitDecl()->noload_decls())
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Next); !Class || !Class->isLambda())
