@@ -30,8 +30,11 @@ public:
     Expected<std::vector<BaselineEntry>> Accepted = acceptedFindings();
     if (!Accepted)
       return Accepted.takeError();
+    Request Asked = request(Flags);
+    if (Error Failed = readShard(Asked))
+      return Failed;
     Project Subject;
-    if (Error Failed = load(request(Flags), Subject))
+    if (Error Failed = load(Asked, Subject))
       return Failed;
     Report Result{analysedFiles(Subject), planFor(Subject, Subject.OnDisk), failuresOf(Subject)};
 
@@ -75,6 +78,14 @@ private:
     if (!Baseline.empty() && realPath(Baseline) != realPath(WriteBaseline))
       return createStringError("--write-baseline updates its own file, so it takes no other "
                                "--baseline");
+    return Error::success();
+  }
+
+  Error readShard(Request &Asked) const {
+    const auto [Part, Whole] = StringRef(Shard).split('/');
+    if (Part.getAsInteger(10, Asked.Shard) || Whole.getAsInteger(10, Asked.Shards) ||
+        Asked.Shard < 1 || Asked.Shard > Asked.Shards)
+      return createStringError("--shard takes K/N, with K from 1 to N, and not '" + Shard + "'");
     return Error::success();
   }
 
@@ -137,6 +148,10 @@ private:
   cl::opt<std::string> ChangedSince{"changed-since", cl::sub(*this), cl::cat(Help),
                                     cl::value_desc("REV"),
                                     cl::desc("Report only on lines changed since this commit")};
+  cl::opt<std::string> Shard{
+      "shard",         cl::sub(*this),
+      cl::cat(Help),   cl::value_desc("K/N"),
+      cl::init("1/1"), cl::desc("Check the Kth of N parts of about equal work")};
   cl::opt<bool> Statistics{"statistics", cl::sub(*this), cl::cat(Help),
                            cl::desc("Count the findings by check and by folder")};
 } Instance;

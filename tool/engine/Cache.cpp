@@ -81,6 +81,7 @@ std::optional<std::string> Cache::keyOf(const Unit &Input, const Drafts &Edited)
   Write(programVersion().str());
   Write(Input.Command.Directory + "/");
   Write(Input.Command.Architectures);
+  Write(Input.Command.ByNvcc);
   for (const std::string &Word : *Command) {
     // A path may follow a flag within one word, and may be the root itself.
     const size_t Path = std::min(Word.find('/'), Word.size());

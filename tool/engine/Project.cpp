@@ -79,12 +79,11 @@ private:
 
   /// The checkout, or else the folder that holds the database and its sources.
   std::string findRoot() const {
-    const std::string First = Listed.Units.empty()
-                                  ? Result.Paths.empty() ? currentDirectory() : Result.Paths.front()
-                                  : realPath(Listed.Units.front().File);
-    for (StringRef Folder = First; !Folder.empty(); Folder = sys::path::parent_path(Folder))
-      if (sys::fs::exists(Folder + "/.git"))
-        return Folder.str();
+    std::string First = Result.Paths.empty() ? currentDirectory() : Result.Paths.front();
+    if (!Listed.Units.empty())
+      First = realPath(Listed.Units.front().File);
+    if (std::optional<std::string> Checkout = checkoutOf(First))
+      return *Checkout;
     StringRef Root = First;
     const auto Include = [&](StringRef Path) {
       while (!isWithin(Path, Root))

@@ -25,24 +25,15 @@ public:
 private:
   const Outline *entered(FileID Id) override {
     const SourceFile *File = sourceOf(Id, Manager, Files);
-    blameErrorsOn(Manager.getFileID(Manager.getIncludeLoc(Id)));
     return File ? &Result.Outlines.try_emplace(File, File->textForClang(), Language).first->second
                 : nullptr;
   }
 
-  void passed(FileID Id, const Outline &, ArrayRef<const Outline::Region *> Active) override {
-    blameErrorsOn(Id);
+  void passed(FileID, const Outline &, ArrayRef<const Outline::Region *> Active) override {
     for (const Outline::Region *Compiled : Active)
       Result.Regions.insert(Compiled->Hash);
   }
 
-  void blameErrorsOn(FileID Id) {
-    const unsigned Count = Manager.getDiagnostics().getNumErrors();
-    if (std::exchange(Errors, Count) < Count)
-      Result.Faulty.insert(sourceOf(Id, Manager, Files));
-  }
-
-  unsigned Errors = 0;
   const LangOptions &Language;
   Sources &Files;
   SharedHeader &Result;
@@ -76,7 +67,7 @@ private:
   CompilerInstance &Compiler;
 };
 
-struct Precompile : ASTFrontendAction {
+struct Precompile : ASTFrontendAction, DiagnosticConsumer {
   explicit Precompile(Sources &Files) : Files(Files) {}
 
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
@@ -91,6 +82,18 @@ struct Precompile : ASTFrontendAction {
     Preprocessor &Tokens = Compiler.getPreprocessor();
     Tokens.addPPCallbacks(std::make_unique<Recorder>(Tokens, Files, *Result));
     return std::make_unique<Writer>(Compiler, Output);
+  }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Error || !Info.hasSourceManager())
+      return;
+    // The fault is with the header that asked for an instantiation, and not with the template's.
+    SourceLocation Where = Info.getLocation();
+    if (const CompilerInstance &Compiler = getCompilerInstance();
+        Compiler.hasSema() && Compiler.getSema().inTemplateInstantiation())
+      Where = Compiler.getSema().CodeSynthesisContexts.front().PointOfInstantiation;
+    const SourceManager &Manager = Info.getSourceManager();
+    Result->Faulty.insert(sourceOf(Manager.getDecomposedExpansionLoc(Where).first, Manager, Files));
   }
 
   Sources &Files;
@@ -126,8 +129,7 @@ std::unique_ptr<const SharedHeader> SharedHeader::build(Words Flags, ArrayRef<st
   Flags.emplace_back(MainFile);
   const Drafts None;
   Probes Ignored;
-  DiagnosticConsumer Counter;
-  if (compile(Flags, withFile(Files.view(None, "/", Ignored), MainFile, Result.Text), Counter,
+  if (compile(Flags, withFile(Files.view(None, "/", Ignored), MainFile, Result.Text), Action,
               Action) &&
       Action.Output->IsComplete)
     Result.Image = spill(Action.Output->Data);

@@ -29,6 +29,13 @@ bool isWithin(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.front() == '/');
 }
 
+std::optional<std::string> checkoutOf(StringRef Path) {
+  for (; !Path.empty(); Path = sys::path::parent_path(Path))
+    if (sys::fs::exists(Path + "/.git"))
+      return Path.str();
+  return std::nullopt;
+}
+
 std::vector<std::string> entriesOf(const Twine &Folder) {
   std::vector<std::string> Entries;
   std::error_code Failed;

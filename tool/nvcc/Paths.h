@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ std::string currentDirectory();
 
 /// Whether `Path` is `Folder` or lies under it. Both are real paths.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The top of the git checkout that `Path` lies in.
+std::optional<std::string> checkoutOf(llvm::StringRef Path);
 
 /// Sorted. Empty where `Folder` is not one.
 std::vector<std::string> entriesOf(const llvm::Twine &Folder);

@@ -2,19 +2,11 @@
 
 #include "tool/nvcc/Paths.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace streamtidy::tool {
-
-std::optional<std::string> checkoutOf(StringRef Path) {
-  for (; !Path.empty(); Path = sys::path::parent_path(Path))
-    if (sys::fs::exists(Path + "/.git"))
-      return Path.str();
-  return std::nullopt;
-}
 
 bool hasSourceUnder(const Project &Subject, StringRef Folder) {
   return any_of(Subject.Units,

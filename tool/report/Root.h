@@ -4,9 +4,6 @@
 
 namespace streamtidy::tool {
 
-/// The top of the git checkout that `Path` lies in.
-std::optional<std::string> checkoutOf(llvm::StringRef Path);
-
 bool hasSourceUnder(const Project &Subject, llvm::StringRef Folder);
 
 /// What reports name files from: the git checkout of the sources, or else the working directory.
