@@ -27,8 +27,8 @@ Sample under(const std::string &Root) {
 TEST(Serialise, KeepsEverythingButMovesPathsUnderTheRoot) {
   std::string Bytes;
   llvm::raw_string_ostream Out(Bytes);
-  Encoder("/old/", Out)(under("/old/"));
-  EXPECT_EQ(Decoder("/new place/", Bytes).read<Sample>(), under("/new place/"));
+  Encoder("/old", Out)(under("/old/"));
+  EXPECT_EQ(Decoder("/new place", Bytes).read<Sample>(), under("/new place/"));
 }
 
 } // namespace

@@ -57,18 +57,13 @@ Expected<AddStreamFn> open(StringRef Folder, StringRef Key, std::unique_ptr<Memo
 } // namespace
 
 Cache::Cache(std::string Folder, StringRef Root, Sources &Files)
-    : Folder(std::move(Folder)), Root(Root.str() + "/"), Files(Files) {}
+    : Folder(std::move(Folder)), Root(Root.rtrim('/')), Files(Files) {}
 
 Cache::~Cache() {
   if (HasGrown)
     pruneCache(Folder, {.Interval = std::chrono::seconds(0),
                         .Expiration = std::chrono::days(30),
                         .MaxSizeBytes = MaxBytes});
-}
-
-StringRef Cache::relative(StringRef Path) const {
-  Path.consume_front(Root);
-  return Path;
 }
 
 std::optional<std::string> Cache::keyOf(const Unit &Input, const Drafts &Edited) const {
@@ -79,14 +74,14 @@ std::optional<std::string> Cache::keyOf(const Unit &Input, const Drafts &Edited)
   raw_string_ostream Out(Key);
   Encoder Write(Root, Out);
   Write(programVersion().str());
-  Write(Input.Command.Directory + "/");
+  Write(Input.Command.Directory);
   Write(Input.Command.Architectures);
   Write(Input.Command.ByNvcc);
   for (const std::string &Word : *Command) {
-    // A path may follow a flag within one word, and may be the root itself.
+    // A path may follow a flag within one word.
     const size_t Path = std::min(Word.find('/'), Word.size());
     Write(Word.substr(0, Path));
-    Write(Word.substr(Path) + "/");
+    Write(Word.substr(Path));
   }
   const clang::tidy::ClangTidyOptions &Options = *Input.Settings.Options;
   Write(Options.Checks);
@@ -102,7 +97,7 @@ uint64_t Cache::stateOf(ArrayRef<std::string> Paths, const Drafts &Edited) {
   std::vector<uint64_t> State;
   for (const StringRef Path : Paths) {
     const Sources::Entry &Found = Files.find(Path);
-    State.push_back(Found.Status ? xxh3_64bits(relative(Found.RealPath + "/")) : 0);
+    State.push_back(Found.Status ? xxh3_64bits(withoutRoot(Found.RealPath, Root)) : 0);
     if (Found.File) {
       const auto Draft = Edited.find(Found.File->Path);
       State.push_back(Draft == Edited.end() ? Found.File->Hash : xxh3_64bits(Draft->second));

@@ -22,7 +22,6 @@ public:
 private:
   std::optional<std::string> keyOf(const Unit &Input, const Drafts &Edited) const;
   uint64_t stateOf(llvm::ArrayRef<std::string> Paths, const Drafts &Edited);
-  llvm::StringRef relative(llvm::StringRef Path) const;
   llvm::Error write(llvm::StringRef Key, llvm::StringRef Bytes) const;
 
   std::string Folder;

@@ -91,11 +91,11 @@ private:
 /// One run of Clang over a pass.
 class Analyse : public ASTFrontendAction {
 public:
-  Analyse(const Pass &Job, const SharedHeader *Header, const TemplateKeywords &Keywords,
-          Parsed &Result)
+  Analyse(const Pass &Job, const SharedHeader *Header, Replay::Intruders &Hidden,
+          const TemplateKeywords &Keywords, Parsed &Result)
       : Job(Job), Header(Header), Keywords(Keywords), Result(Result) {
     if (Header)
-      Shared.emplace(*Header, Job.Files, Job.Edited);
+      Shared.emplace(*Header, Hidden, Job.Files, Job.Edited);
   }
 
   bool run(const Words &Command, DiagnosticConsumer &Errors) {
@@ -133,7 +133,7 @@ private:
   }
 
   void finish(ASTContext &Context) {
-    if (Shared && !Result.failed())
+    if (Shared && !Result.failed() && difference().empty())
       Shared->checkUses(Context);
     if (!Result.failed() && difference().empty())
       Result.Summaries = {summarise(Context, *Job.Input.Settings.Options, Job.Input.How->Root)};
@@ -179,13 +179,17 @@ Pass::Outcome crashOf(const Pass &Job, const Words &Command) {
 Pass::Outcome Pass::run(Words Command, const SharedHeader *Header) const {
   // Some of nvcc's dialect shows only in Clang's errors, and takes another parse.
   TemplateKeywords Keywords;
+  Replay::Intruders Hidden;
   for (bool IsPlainShared = false;;) {
+    const size_t WereHidden = Hidden.size();
     const size_t Known = Keywords.size();
     Parsed Result;
     ErrorCollector Errors(Result.Errors, Keywords);
-    Analyse Action(*this, Header, Keywords, Result);
+    Analyse Action(*this, Header, Hidden, Keywords, Result);
     if (!Action.run(Command, Errors))
       return Header ? Outcome{.Difference = "Clang crashed"} : crashOf(*this, Command);
+    if (Hidden.size() > WereHidden)
+      continue;
     if (!Action.difference().empty())
       return {.Difference = Action.difference().str()};
 

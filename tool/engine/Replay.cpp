@@ -113,6 +113,10 @@ void Replay::start(CompilerInstance &Compiler) {
   Tokens.setPredefines(std::move(Predefines));
   Tokens.getHeaderSearchInfo().SetExternalSource(nullptr);
   Tokens.setCounterValue(0);
+  for (const GlobalDeclID Id : Hidden)
+    for (Decl *Intruder :
+         Compiler.getASTContext().getExternalSource()->GetExternalDecl(Id)->redecls())
+      Intruder->clearIdentifierNamespace();
   Tokens.setDependencyDirectivesGetter(*this);
   Tokens.addPPCallbacks(std::make_unique<Follower>(*this, Tokens));
 }
@@ -121,21 +125,31 @@ void Replay::checkUses(const ASTContext &Context) {
   // Uses come in the order of the source, so what one sees, the next does.
   llvm::DenseSet<std::pair<const Decl *, unsigned>> Seen;
   forEachLibraryUse(Context, [&](const LibraryUse &Use) {
-    const auto IsVisible = [&](const NamedDecl *Candidate) {
-      if (isBuiltIn(*Candidate))
-        return true;
-      const std::pair<const Decl *, unsigned> Question(Candidate, Use.Where.isValid());
-      if (!Seen.contains(Question) && none_of(Candidate->redecls(), [&](const Decl *Declaration) {
-            return isInLibrary(*Declaration) && isVisible(Declaration->getLocation(), Use.Where);
-          }))
-        return false;
-      Seen.insert(Question);
-      return true;
-    };
-    if (Difference.empty() && none_of(Use.Candidates, IsVisible))
-      differ("the unit's own includes may not declare '" +
-             Use.Candidates.front()->getQualifiedNameAsString() + "'");
+    const NamedDecl *First = Use.Candidates.front();
+    if ((Use.Candidates.size() == 1 && !Seen.insert({First, Use.Where.isValid()}).second) ||
+        any_of(Use.Candidates, [&](const NamedDecl *Next) { return isVisible(*Next, Use.Where); }))
+      return;
+    differ("the unit's own includes may not declare '" + First->getQualifiedNameAsString() + "'");
+    hideOverloadsOf(*First);
   });
+}
+
+void Replay::hideOverloadsOf(const NamedDecl &Intruder) {
+  const DeclContext *Scope = Intruder.getDeclContext()->getRedeclContext();
+  if (!Scope->isFileContext())
+    return;
+  for (const NamedDecl *Overload : Scope->lookup(Intruder.getDeclName()))
+    if (Overload->isFromASTFile() && Overload->getUnderlyingDecl()->getAsFunction() &&
+        !isVisible(*Overload, {}))
+      Hidden.insert(Overload->getGlobalID());
+}
+
+bool Replay::isVisible(const NamedDecl &Entity, SourceLocation Used) const {
+  return isBuiltIn(Entity) || any_of(Entity.redecls(), [&](const Decl *Declaration) {
+           // The user's declaration of anything else takes more than a name from the library's.
+           return isInLibrary(*Declaration) ? isVisible(Declaration->getLocation(), Used)
+                                            : isa<NamespaceDecl>(Declaration);
+         });
 }
 
 bool Replay::isVisible(SourceLocation Declared, SourceLocation Used) const {

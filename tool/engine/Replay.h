@@ -2,11 +2,13 @@
 
 #include "tool/engine/SharedHeader.h"
 
+#include "clang/AST/DeclID.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 
 namespace clang {
 class ASTContext;
 class CompilerInstance;
+class NamedDecl;
 } // namespace clang
 
 namespace streamtidy::tool {
@@ -20,8 +22,12 @@ namespace streamtidy::tool {
 ///   - and its code uses no declaration but those that it has let through by then.
 class Replay : clang::DependencyDirectivesGetter {
 public:
-  Replay(const SharedHeader &Header, Sources &Files, const Drafts &Edited)
-      : Header(Header), Files(Files), Edited(Edited) {}
+  /// Functions of the shared header that a unit does not include, and that came into its way.
+  using Intruders = std::set<clang::GlobalDeclID>;
+
+  /// Hides those of `Hidden`, and adds to it any more that it finds.
+  Replay(const SharedHeader &Header, Intruders &Hidden, Sources &Files, const Drafts &Edited)
+      : Header(Header), Hidden(Hidden), Files(Files), Edited(Edited) {}
 
   /// Call it once Clang is ready to parse.
   void start(clang::CompilerInstance &Compiler);
@@ -38,10 +44,13 @@ private:
   operator()(clang::FileEntryRef File) override;
 
   const Outline *outlineOf(const SourceFile *File) const;
+  bool isVisible(const clang::NamedDecl &Entity, clang::SourceLocation Used) const;
   bool isVisible(clang::SourceLocation Declared, clang::SourceLocation Used) const;
+  void hideOverloadsOf(const clang::NamedDecl &Intruder);
   void differ(const llvm::Twine &How);
 
   const SharedHeader &Header;
+  Intruders &Hidden;
   Sources &Files;
   const Drafts &Edited;
   const clang::SourceManager *Manager = nullptr;

@@ -26,6 +26,7 @@ struct Forecast {
 
   std::vector<Words> Passes;
   std::vector<std::string> SystemIncludes;
+  bool UsesThrust = false;
   /// It depends on the sources alone, so every machine makes the same shards. 0 once cached.
   size_t Cost = CostOfAnyPass;
 };
@@ -50,7 +51,7 @@ Forecast::Forecast(const Unit &Input, Sources &Files, bool WillBeFixed) {
     for (const unsigned Architecture : architecturesToParse(Input.Command, Texts))
       Passes.push_back(cantFail(commandFor(Input, Architecture)));
 
-  const bool UsesThrust = any_of(SystemIncludes, isThrust);
+  UsesThrust = any_of(SystemIncludes, isThrust);
   Cost = UsesThrust ? CostOfThrust : CostOfAnyPass;
   for (const StringRef Text : Texts)
     Cost += Text.size();
@@ -91,7 +92,7 @@ std::vector<Parsed> parseAll(ArrayRef<Unit> Units, Sources &Files, unsigned Jobs
   if (Sharing *Headers = Units.empty() ? nullptr : Units.front().How->Headers.get()) {
     for (const Forecast &Next : Ahead)
       for (const Words &Command : Next.Passes)
-        Headers->expect(Command, Next.SystemIncludes);
+        Headers->expect(Command, Next.SystemIncludes, Next.UsesThrust);
     for (Forecast &Next : Ahead)
       if (!Next.Passes.empty() && !Headers->hasCompany(Next.Passes.front()))
         Next.Cost *= SlowdownAlone;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tool/nvcc/Paths.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/LEB128.h"
@@ -9,7 +11,8 @@
 #include <vector>
 
 // Plain data as bytes, for the same program to read back. Aggregates are taken apart by their
-// shape, so a new member of a summary needs nothing here. Paths under a root are kept relative.
+// shape, so a new member of a summary needs nothing here. Paths under a root, which has no
+// slash at its end, are kept relative.
 
 namespace streamtidy::tool {
 namespace detail {
@@ -72,9 +75,13 @@ struct Element<T> : std::type_identity<std::pair<typename T::key_type, typename 
 
 } // namespace detail
 
+/// Text that is no path under `Root` stays as it is.
+inline llvm::StringRef withoutRoot(llvm::StringRef Text, llvm::StringRef Root) {
+  return isWithin(Text, Root) ? Text.drop_front(Root.size()) : Text;
+}
+
 class Encoder {
 public:
-  /// `Root` ends in a slash.
   Encoder(llvm::StringRef Root, llvm::raw_ostream &Out) : Root(Root), Out(Out) {}
 
   void operator()(const std::string &Text) {
@@ -82,8 +89,8 @@ public:
     (*this)(Known->second);
     if (!IsNew)
       return;
-    llvm::StringRef Rest = Text;
-    (*this)(Rest.consume_front(Root));
+    const llvm::StringRef Rest = withoutRoot(Text, Root);
+    (*this)(Rest.size() < Text.size());
     (*this)(Rest.size());
     Out << Rest;
   }

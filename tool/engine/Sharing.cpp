@@ -61,16 +61,20 @@ Sharing::Member::Member(const Words &Command) {
     Macros.emplace_back(Flag);
 }
 
-void Sharing::expect(const Words &Command, ArrayRef<std::string> Includes) {
+void Sharing::expect(const Words &Command, ArrayRef<std::string> Includes, bool UsesThrust) {
+  if (UsesThrust)
+    ThrustUsers.insert(Command.back());
   Member Own(Command);
   Own.Includes = Includes;
   for (std::string &Folder : Own.Folders)
     Folder = "-I" + realPath(Folder);
-  Groups[Own.Flags].Members.push_back(std::move(Own));
+  Groups[{UsesThrust, Own.Flags}].Members.push_back(std::move(Own));
 }
 
-bool Sharing::hasCompany(const Words &Command) const {
-  return isWorthAHeader(Groups.at(Member(Command).Flags).Members.size());
+Sharing::Group *Sharing::groupOf(const Words &Command) {
+  const auto Found = Groups.find({ThrustUsers.contains(Command.back()), Member(Command).Flags});
+  return Found != Groups.end() && isWorthAHeader(Found->second.Members.size()) ? &Found->second
+                                                                               : nullptr;
 }
 
 std::vector<std::function<void()>> Sharing::firstBuilds() {
@@ -89,11 +93,10 @@ const SharedHeader *Sharing::usualHeader(Group &Among, Extent Kind) {
 
 const SharedHeader *Sharing::offer(const Words &Command, Extent Kind) {
   const Member Own(Command);
-  const auto Found = Groups.find(Own.Flags);
-  if (Found == Groups.end() || !hasCompany(Command) ||
-      (Kind == Extent::Implicit && !is_contained(Own.Flags, "cuda")))
+  Group *Found = groupOf(Command);
+  if (!Found || (Kind == Extent::Implicit && !is_contained(Own.Flags, "cuda")))
     return nullptr;
-  Group &Among = Found->second;
+  Group &Among = *Found;
 
   // A header that was built with other macros will do if it mentions none of those that differ.
   const SharedHeader *Usual = usualHeader(Among, Kind);

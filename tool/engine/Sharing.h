@@ -10,10 +10,10 @@ public:
   Sharing(Sources &Files, unsigned Threads) : Files(Files), Threads(Threads) {}
 
   /// Announces a parse, and the system headers that it probably includes. No parse may be running.
-  void expect(const Words &Command, llvm::ArrayRef<std::string> Includes);
+  void expect(const Words &Command, llvm::ArrayRef<std::string> Includes, bool UsesThrust);
 
   /// Whether enough parses were announced that could share a header with this one.
-  bool hasCompany(const Words &Command) const;
+  bool hasCompany(const Words &Command) { return groupOf(Command); }
   /// The builds of the headers that are sure to be asked for, for threads to start on at once.
   std::vector<std::function<void()>> firstBuilds();
 
@@ -49,6 +49,8 @@ private:
 
   /// To build one takes longer than for each thread to parse a unit by itself.
   bool isWorthAHeader(size_t Units) const { return Units > Threads + 1; }
+  /// Null for one that is too small.
+  Group *groupOf(const Words &Command);
   const SharedHeader *usualHeader(Group &Among, Extent Kind);
   const SharedHeader *obtain(Group &Among, Extent Kind, const Words &Macros,
                              llvm::function_ref<bool(const Member &)> WouldUse);
@@ -56,7 +58,9 @@ private:
   Sources &Files;
   unsigned Threads;
   std::mutex Lock;
-  std::map<Words, Group> Groups;
+  /// The files that use Thrust are groups of their own, so that the others need not wait for it.
+  std::set<std::string> ThrustUsers;
+  std::map<std::pair<bool, Words>, Group, std::greater<>> Groups;
 };
 
 } // namespace streamtidy::tool
