@@ -4,6 +4,7 @@
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace clang;
 namespace scan = clang::dependency_directives_scan;
@@ -39,12 +40,24 @@ bool isConditional(scan::DirectiveKind Kind) {
   return Kind >= scan::pp_if && Kind <= scan::pp_endif;
 }
 
+/// C and the later standards split a header's directives into the same tokens.
+const LangOptions &language() {
+  static const LangOptions Options = [] {
+    LangOptions Result;
+    std::vector<std::string> Includes;
+    LangOptions::setLangDefaults(Result, Language::CXX, llvm::Triple(), Includes,
+                                 LangStandard::lang_gnucxx17);
+    return Result;
+  }();
+  return Options;
+}
+
 } // namespace
 
 class Outline::Scanner {
 public:
-  Scanner(StringRef Text, const LangOptions &Language, Outline &Result)
-      : Text(Text), Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end()),
+  Scanner(StringRef Text, Outline &Result)
+      : Text(Text), Raw(SourceLocation(), language(), Text.begin(), Text.begin(), Text.end()),
         Result(Result) {}
 
   void run() {
@@ -114,9 +127,7 @@ private:
   std::vector<std::pair<scan::DirectiveKind, size_t>> Lines;
 };
 
-Outline::Outline(StringRef Text, const LangOptions &Language) {
-  Scanner(Text, Language, *this).run();
-}
+Outline::Outline(StringRef Text) { Scanner(Text, *this).run(); }
 
 const Outline::Region *Outline::regionAt(unsigned Offset) const {
   const auto After = std::ranges::upper_bound(Regions, Offset, {}, &Region::Begin);

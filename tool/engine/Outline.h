@@ -1,13 +1,11 @@
 #pragma once
 
+#include "clang/Basic/FileEntry.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <functional>
 #include <vector>
-
-namespace clang {
-class LangOptions;
-} // namespace clang
 
 namespace streamtidy::tool {
 
@@ -25,7 +23,7 @@ public:
   };
 
   /// `Text` ends in a null.
-  Outline(llvm::StringRef Text, const clang::LangOptions &Language);
+  explicit Outline(llvm::StringRef Text);
   Outline(const Outline &) = delete;
   Outline &operator=(const Outline &) = delete;
 
@@ -47,6 +45,26 @@ private:
   std::vector<clang::dependency_directives_scan::Directive> Directives;
   std::vector<Region> Regions;
   llvm::DenseMap<llvm::StringRef, bool> Names;
+};
+
+/// Makes a preprocessor read only the directives of the files that it is given outlines for.
+class CodeSkipper : public clang::DependencyDirectivesGetter {
+public:
+  explicit CodeSkipper(std::function<const Outline *(clang::FileEntryRef)> OutlineOf)
+      : OutlineOf(std::move(OutlineOf)) {}
+
+  std::unique_ptr<DependencyDirectivesGetter> cloneFor(clang::FileManager &) override {
+    return std::make_unique<CodeSkipper>(*this);
+  }
+
+  std::optional<llvm::ArrayRef<clang::dependency_directives_scan::Directive>>
+  operator()(clang::FileEntryRef File) override {
+    const Outline *Found = OutlineOf(File);
+    return Found ? std::optional(Found->directives()) : std::nullopt;
+  }
+
+private:
+  std::function<const Outline *(clang::FileEntryRef)> OutlineOf;
 };
 
 } // namespace streamtidy::tool

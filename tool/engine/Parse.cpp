@@ -1,5 +1,6 @@
 #include "tool/engine/Parse.h"
 
+#include "tool/engine/Branches.h"
 #include "tool/engine/Cache.h"
 #include "tool/engine/Pass.h"
 #include "tool/engine/Sharing.h"
@@ -58,6 +59,27 @@ Pass::Outcome runPass(const Pass &Job, std::optional<unsigned> Architecture) {
   return Done;
 }
 
+/// The architectures for which the preprocessor shows something new of the project's files.
+std::vector<unsigned> devicePasses(const Pass &Job, const Parsed &Host) {
+  const Compilation &Unit = Job.Input.Command;
+  if (Unit.Lang != Language::CUDA || Host.failed())
+    return {};
+  std::vector<StringRef> Texts;
+  for (const std::string &File : Host.ProjectFiles)
+    Texts.push_back(Job.Files.text(File, Job.Edited));
+  std::vector<unsigned> Architectures = architecturesToParse(Unit, Texts);
+  if (Architectures.empty() || any_of(Texts, dispatchesOnTarget))
+    return Architectures;
+
+  const auto Taken = [&](std::optional<unsigned> Architecture) {
+    return branchesOf(cantFail(commandFor(Job.Input, Architecture)),
+                      Job.Files.view(Job.Edited, Unit.Directory, Job.Asked), Job.Files, Job.Edited);
+  };
+  std::set<Branches> Seen = {Taken(std::nullopt)};
+  erase_if(Architectures, [&](unsigned Next) { return !Seen.insert(Taken(Next)).second; });
+  return Architectures;
+}
+
 } // namespace
 
 Expected<Words> commandFor(const Unit &Input, std::optional<unsigned> Architecture) {
@@ -87,11 +109,7 @@ Parsed parse(const Unit &Input, Sources &Files, const Drafts &Edited) {
   Pass::Outcome All = runPass(Job, std::nullopt);
   Parsed &Result = All.Result;
 
-  std::vector<StringRef> Texts;
-  if (Input.Command.Lang == Language::CUDA)
-    for (const std::string &File : Result.ProjectFiles)
-      Texts.push_back(Files.text(File, Edited));
-  for (const unsigned Architecture : architecturesToParse(Input.Command, Texts)) {
+  for (const unsigned Architecture : devicePasses(Job, Result)) {
     if (Result.failed())
       break;
     Pass::Outcome Device = runPass(Job, Architecture);

@@ -117,7 +117,7 @@ void Replay::start(CompilerInstance &Compiler) {
     for (Decl *Intruder :
          Compiler.getASTContext().getExternalSource()->GetExternalDecl(Id)->redecls())
       Intruder->clearIdentifierNamespace();
-  Tokens.setDependencyDirectivesGetter(*this);
+  Tokens.setDependencyDirectivesGetter(Skipper);
   Tokens.addPPCallbacks(std::make_unique<Follower>(*this, Tokens));
 }
 
@@ -163,19 +163,8 @@ bool Replay::isVisible(SourceLocation Declared, SourceLocation Used) const {
          (Used.isInvalid() || Manager->isBeforeInTranslationUnit(Include->second, Used));
 }
 
-std::unique_ptr<DependencyDirectivesGetter> Replay::cloneFor(FileManager &) {
-  llvm_unreachable("only the build of a module clones it");
-}
-
-std::optional<ArrayRef<dependency_directives_scan::Directive>>
-Replay::operator()(FileEntryRef File) {
-  const Outline *Shared = outlineOf(sourceOf(File.getName(), *Manager, Files));
-  return Shared ? std::optional(Shared->directives()) : std::nullopt;
-}
-
 const Outline *Replay::outlineOf(const SourceFile *File) const {
-  const auto Found = Header.Outlines.find(File);
-  return Found == Header.Outlines.end() || Edited.contains(File->Path) ? nullptr : &Found->second;
+  return Header.Inputs.contains(File) && !Edited.contains(File->Path) ? &File->outline() : nullptr;
 }
 
 void Replay::differ(const Twine &How) {

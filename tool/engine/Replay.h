@@ -1,9 +1,9 @@
 #pragma once
 
+#include "tool/engine/Outline.h"
 #include "tool/engine/SharedHeader.h"
 
 #include "clang/AST/DeclID.h"
-#include "clang/Lex/DependencyDirectivesScanner.h"
 
 namespace clang {
 class ASTContext;
@@ -20,7 +20,7 @@ namespace streamtidy::tool {
 ///   - none of its own macros is one that a later shared file mentions,
 ///   - all the code that it lets through was compiled into the shared header,
 ///   - and its code uses no declaration but those that it has let through by then.
-class Replay : clang::DependencyDirectivesGetter {
+class Replay {
 public:
   /// Functions of the shared header that a unit does not include, and that came into its way.
   using Intruders = std::set<clang::GlobalDeclID>;
@@ -39,10 +39,6 @@ public:
 private:
   class Follower;
 
-  std::unique_ptr<DependencyDirectivesGetter> cloneFor(clang::FileManager &) override;
-  std::optional<llvm::ArrayRef<clang::dependency_directives_scan::Directive>>
-  operator()(clang::FileEntryRef File) override;
-
   const Outline *outlineOf(const SourceFile *File) const;
   bool isVisible(const clang::NamedDecl &Entity, clang::SourceLocation Used) const;
   bool isVisible(clang::SourceLocation Declared, clang::SourceLocation Used) const;
@@ -54,6 +50,9 @@ private:
   Sources &Files;
   const Drafts &Edited;
   const clang::SourceManager *Manager = nullptr;
+  CodeSkipper Skipper{[this](clang::FileEntryRef File) {
+    return outlineOf(sourceOf(File.getName(), *Manager, Files));
+  }};
   /// For the hash of each region that the unit let through, the `#include` that first did.
   llvm::DenseMap<uint64_t, clang::SourceLocation> Passed;
   std::string Difference;

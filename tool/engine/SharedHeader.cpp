@@ -19,14 +19,15 @@ constexpr StringRef MainFile = "/streamtidy/shared-header";
 class Recorder : public RegionTracker {
 public:
   Recorder(const Preprocessor &Tokens, Sources &Files, SharedHeader &Result)
-      : RegionTracker(Tokens.getSourceManager()), Language(Tokens.getLangOpts()), Files(Files),
-        Result(Result) {}
+      : RegionTracker(Tokens.getSourceManager()), Files(Files), Result(Result) {}
 
 private:
   const Outline *entered(FileID Id) override {
     const SourceFile *File = sourceOf(Id, Manager, Files);
-    return File ? &Result.Outlines.try_emplace(File, File->textForClang(), Language).first->second
-                : nullptr;
+    if (!File)
+      return nullptr;
+    Result.Inputs.insert(File);
+    return &File->outline();
   }
 
   void passed(FileID, const Outline &, ArrayRef<const Outline::Region *> Active) override {
@@ -34,7 +35,6 @@ private:
       Result.Regions.insert(Compiled->Hash);
   }
 
-  const LangOptions &Language;
   Sources &Files;
   SharedHeader &Result;
 };
@@ -142,7 +142,8 @@ SharedHeader::addTo(IntrusiveRefCntPtr<llvm::vfs::FileSystem> View) const {
 }
 
 bool SharedHeader::mentions(StringRef Name) const {
-  return llvm::any_of(Outlines, [&](const auto &File) { return File.second.mentions(Name); });
+  return llvm::any_of(Inputs,
+                      [&](const SourceFile *File) { return File->outline().mentions(Name); });
 }
 
 } // namespace streamtidy::tool

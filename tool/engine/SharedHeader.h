@@ -1,7 +1,6 @@
 #pragma once
 
 #include "tool/engine/Compiler.h"
-#include "tool/engine/Outline.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -25,7 +24,7 @@ struct SharedHeader {
 
   std::string Text;
   std::unique_ptr<llvm::MemoryBuffer> Image;
-  std::map<const SourceFile *, Outline> Outlines;
+  llvm::DenseSet<const SourceFile *> Inputs;
   /// Those that had errors, as where two libraries clash.
   llvm::DenseSet<const SourceFile *> Faulty;
   /// The hashes of the regions that were compiled.

@@ -79,8 +79,10 @@ Sharing::Group *Sharing::groupOf(const Words &Command) {
 
 std::vector<std::function<void()>> Sharing::firstBuilds() {
   std::vector<std::function<void()>> Builds;
+  // A device pass may turn out to be needless.
   for (Group &Among : make_second_range(Groups))
-    Builds.emplace_back([this, &Among] { usualHeader(Among, Extent::Common); });
+    if (!is_contained(Among.Members.front().Flags, "--cuda-device-only"))
+      Builds.emplace_back([this, &Among] { usualHeader(Among, Extent::Common); });
   return Builds;
 }
 

@@ -1,5 +1,6 @@
 #include "tool/engine/Sources.h"
 
+#include "tool/engine/Outline.h"
 #include "tool/nvcc/Dialect.h"
 #include "tool/nvcc/Paths.h"
 
@@ -104,6 +105,11 @@ private:
 StringRef SourceFile::textForClang() const {
   std::call_once(IsRespelled, [&] { Respelled = respell(Path, Text); });
   return Respelled ? *Respelled : Text;
+}
+
+const Outline &SourceFile::outline() const {
+  std::call_once(IsOutlined, [&] { Outlined = std::make_shared<Outline>(textForClang()); });
+  return *Outlined;
 }
 
 const Sources::Entry &Sources::find(StringRef Path) {

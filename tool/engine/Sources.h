@@ -11,6 +11,8 @@
 
 namespace streamtidy::tool {
 
+class Outline;
+
 struct SourceFile {
   std::string Path; ///< Real. Of several hard links, the one that was read first.
   std::string Text;
@@ -19,7 +21,10 @@ struct SourceFile {
 
   /// `Text`, with nvcc's dialect in Clang's spelling.
   llvm::StringRef textForClang() const;
+  const Outline &outline() const;
 
+  mutable std::once_flag IsOutlined;
+  mutable std::shared_ptr<const Outline> Outlined;
   mutable std::once_flag IsRespelled;
   mutable std::optional<std::string> Respelled;
 };

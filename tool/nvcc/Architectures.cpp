@@ -27,7 +27,7 @@ std::vector<unsigned> architecturesToParse(const Compilation &Unit, ArrayRef<Str
   // Each is an architecture from which on some test may come out differently. The host counts as 0.
   std::set<unsigned> Thresholds;
   for (const StringRef Text : Sources) {
-    if (Text.contains("NV_IS_DEVICE"))
+    if (dispatchesOnTarget(Text))
       Thresholds.insert(1);
     for (size_t At = Text.find(Macro); At != StringRef::npos; At = Text.find(Macro, At + 1)) {
       if (isInLineComment(Text, At))

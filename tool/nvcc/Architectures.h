@@ -4,6 +4,9 @@
 
 namespace streamtidy::tool {
 
+/// Whether the text chooses between host and device code by a macro, and not by a directive.
+inline bool dispatchesOnTarget(llvm::StringRef Text) { return Text.contains("NV_IS_DEVICE"); }
+
 /// The device passes that show all of `Sources` which the build compiles: one for each group of
 /// architectures that they tell apart from the others, and from the host.
 std::vector<unsigned> architecturesToParse(const Compilation &Unit,
