@@ -13,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -77,6 +78,8 @@ std::optional<std::string> Cache::keyOf(const Unit &Input, const Drafts &Edited)
   Write(Input.Command.Directory);
   Write(Input.Command.Architectures);
   Write(Input.Command.ByNvcc);
+  for (const StringRef Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Write(sys::Process::GetEnv(Variable));
   for (const std::string &Word : *Command) {
     // A path may follow a flag within one word.
     const size_t Path = std::min(Word.find('/'), Word.size());

@@ -10,6 +10,7 @@ using namespace llvm;
 namespace streamtidy::tool {
 namespace {
 
+/// Empty where it is not written out.
 std::optional<StringRef> includedName(StringRef Line) {
   Line = Line.ltrim();
   if (!Line.consume_front("#"))
@@ -17,7 +18,10 @@ std::optional<StringRef> includedName(StringRef Line) {
   Line = Line.ltrim();
   if (!Line.consume_front("include"))
     return std::nullopt;
-  return Line.ltrim(" \t\"<").take_until([](char C) { return C == '"' || C == '>'; });
+  Line = Line.ltrim();
+  if (!Line.consume_front("\"") && !Line.consume_front("<"))
+    return "";
+  return Line.take_until([](char C) { return C == '"' || C == '>'; });
 }
 
 } // namespace
@@ -38,7 +42,8 @@ LikelyIncludes::LikelyIncludes(const std::string &File, ArrayRef<std::string> Fo
     StringRef Line;
     std::tie(Line, Current.Rest) = Current.Rest.split('\n');
     const std::optional<StringRef> Name = includedName(Line);
-    if (!Name)
+    IsComplete &= Name != "";
+    if (!Name || Name->empty())
       continue;
 
     std::string Path = absolutePath(*Name, sys::path::parent_path(Current.File));

@@ -14,6 +14,8 @@ struct LikelyIncludes {
   std::set<std::string> Found;
   /// The names of the rest, in order.
   std::vector<std::string> Others;
+  /// False if a macro names one.
+  bool IsComplete = true;
 };
 
 /// The project's headers that `Unit` may include.

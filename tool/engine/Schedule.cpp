@@ -46,6 +46,9 @@ Forecast::Forecast(const Unit &Input, Sources &Files, bool WillBeFixed) {
   std::vector<StringRef> Texts = {Files.text(Input.Command.File, {})};
   for (const std::string &Header : Likely.Found)
     Texts.push_back(Files.text(Header, {}));
+  // A header that is out of sight is often the one that tells the host from the device.
+  if (!Likely.IsComplete)
+    Texts.emplace_back("#ifdef __CUDA_ARCH__");
   Passes = {*Host};
   if (Input.Command.Lang == Language::CUDA)
     for (const unsigned Architecture : architecturesToParse(Input.Command, Texts))
