@@ -27,7 +27,7 @@ static std::string argumentFor(QualType Parameter, const Target &To, Editor &Cha
 /// Code that was compiled apart reads a null stream by its own flags, not by the caller's.
 static bool readsNullByItself(const FunctionDecl &Callee) {
   const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
-  return !(Pattern ? *Pattern : Callee).hasBody() && nameOf(&Callee) == apiName(Callee);
+  return !(Pattern ? *Pattern : Callee).isDefined() && nameOf(&Callee) == apiName(Callee);
 }
 
 void DefaultStreamCheck::inspectArgument(const HostFunction &Function, const Step &Work) {

@@ -1,5 +1,6 @@
 #include "tool/engine/Instantiation.h"
 
+#include "checks/analysis/Unit.h"
 #include "tool/engine/Dormant.h"
 #include "tool/engine/LibraryUses.h"
 
@@ -71,6 +72,14 @@ private:
 };
 
 } // namespace
+
+bool hasIdleBody(const Decl &Declaration) {
+  // They look into constructors, getters, index helpers and the makers of policies.
+  const auto *Function = dyn_cast<FunctionDecl>(&Declaration);
+  return Function && !Function->isTemplated() && !Function->param_empty() &&
+         !isa<CXXConstructorDecl>(Function) && !classOf(Function->getReturnType()) &&
+         isInLibrary(*Function);
+}
 
 void instantiateSparingly(Sema &Analysis) {
   Analysis.addExternalSource(llvm::makeIntrusiveRefCnt<Gate>(Analysis));

@@ -109,6 +109,7 @@ private:
   struct Summariser : ASTConsumer {
     explicit Summariser(Analyse &Owner) : Owner(Owner) {}
 
+    bool shouldSkipFunctionBody(Decl *Function) override { return hasIdleBody(*Function); }
     bool HandleTopLevelDecl(DeclGroupRef) override { return Owner.difference().empty(); }
     void HandleTranslationUnit(ASTContext &Context) override { Owner.finish(Context); }
 
@@ -127,6 +128,7 @@ private:
     if (Shared)
       Shared->start(Compiler);
     Compiler.createSema(getTranslationUnitKind(), nullptr);
+    Compiler.getFrontendOpts().SkipFunctionBodies = !Job.InstantiatesAll;
     if (!Job.InstantiatesAll)
       instantiateSparingly(Compiler.getSema());
     ASTFrontendAction::ExecuteAction();

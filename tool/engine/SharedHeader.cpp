@@ -1,5 +1,6 @@
 #include "tool/engine/SharedHeader.h"
 
+#include "tool/engine/Instantiation.h"
 #include "tool/engine/Regions.h"
 
 #include "clang/Frontend/CompilerInstance.h"
@@ -46,6 +47,8 @@ public:
                      std::move(Output), Compiler.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/true),
         Compiler(Compiler) {}
 
+  bool shouldSkipFunctionBody(Decl *Function) override { return hasIdleBody(*Function); }
+
   void HandleTranslationUnit(ASTContext &Context) override {
     // Clang leaves built-in macros out of what it writes.
     Preprocessor &Tokens = Compiler.getPreprocessor();
@@ -74,6 +77,7 @@ struct Precompile : ASTFrontendAction, DiagnosticConsumer {
 
   bool BeginInvocation(CompilerInstance &Compiler) override {
     Compiler.getLangOpts().CompilingPCH = true;
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
     Compiler.getDiagnostics().setFatalsAsError(true);
     return true;
   }
