@@ -67,7 +67,8 @@ public:
   }
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
-    if (Function->doesThisDeclarationHaveABody() && Seen.insert(Function).second)
+    if (Function->doesThisDeclarationHaveABody() && !Function->isTrivial() &&
+        Seen.insert(Function).second)
       start(*Function).addFunction(nullptr, All);
     return true;
   }
@@ -75,7 +76,7 @@ public:
   // Members that the compiler wrote still call the user's constructors and destructors.
   bool VisitCXXRecordDecl(const CXXRecordDecl *Class) override {
     for (const CXXMethodDecl *Method : Class->methods())
-      if (Method->isImplicit() && !Method->isTrivial() && !Class->isLambda())
+      if (Method->isImplicit() && !Class->isLambda())
         VisitFunctionDecl(Method);
     return true;
   }

@@ -93,8 +93,10 @@ bool DormantCode::reaches(const Decl &Declaration) {
   if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(&Declaration);
       Variable && reaches(Variable->getTemplateArgs().asArray()))
     return true;
+  // A member may be written outside its class, and a friend inside one.
   if (isInLibrary(Declaration))
-    return reaches(*cast<Decl>(Declaration.getLexicalDeclContext()));
+    return reaches(*cast<Decl>(Declaration.getDeclContext())) ||
+           reaches(*cast<Decl>(Declaration.getLexicalDeclContext()));
   const auto *Class = dyn_cast<CXXRecordDecl>(&Declaration);
   return Class && (HasClassHooks || reachesMemberOf(*Class));
 }
