@@ -36,3 +36,5 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime-shim/include/onstream
   ${PROJECT_BINARY_DIR}/include/onstream SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/include
   ${PROJECT_BINARY_DIR}/share/streamtidy/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/LICENSE
+  ${PROJECT_BINARY_DIR}/share/streamtidy/LICENSE SYMBOLIC)

@@ -12,18 +12,23 @@ namespace {
 constexpr StringRef Overview =
     R"(finds default-stream work and 32-bit index faults in CUDA C++, and fixes them
 
+  streamtidy init                        set up the project in this folder
   streamtidy check -p build              check every file of build/compile_commands.json
   streamtidy check k.cu -- -Iinclude     check one file, with flags for nvcc or Clang
   streamtidy fix -p build --diff         show the safe fixes
   streamtidy fix -p build src/solver     apply those of one folder
+  streamtidy explain cuda-thrust-policy  print the manual page of a check
   streamtidy audit -- ./app              list the default-stream work of a run
 
 Exit status: 0 nothing to report, 1 findings, 2 something could not be analysed or written.
 )";
 
 void printVersion(raw_ostream &Out) {
-  Out << "streamtidy " STREAMTIDY_VERSION "\nLLVM " LLVM_VERSION_STRING "\nCUDA Toolkit "
-      << findToolkit({}).value_or("not found") << '\n';
+  Out << "streamtidy " STREAMTIDY_VERSION "\nLLVM " LLVM_VERSION_STRING "\n";
+  if (const std::optional<std::string> Toolkit = findToolkit({}))
+    Out << "CUDA " << toolkitVersion(*Toolkit) << "\nCUDA Toolkit " << *Toolkit << '\n';
+  else
+    Out << NoToolkit << '\n';
 }
 
 Expected<Exit> run(Command *Chosen, const AfterDashes &Rest) {

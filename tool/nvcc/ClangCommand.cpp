@@ -117,6 +117,8 @@ void addStandardLibrary(const Compilation &Unit, Command &Words) {
 } // namespace
 
 Expected<Command> clangCommand(const Compilation &Unit, std::optional<unsigned> Architecture) {
+  if (Error Failed = checkInstallation())
+    return Failed;
   const std::optional<std::string> Toolkit = findToolkit(Unit);
   const bool IsC = Unit.Lang == Language::C;
   const bool IsCuda = Unit.Lang == Language::CUDA;
@@ -126,8 +128,7 @@ Expected<Command> clangCommand(const Compilation &Unit, std::optional<unsigned> 
   append_range(Words, Leniencies);
   if (IsCuda) {
     if (!Toolkit)
-      return createStringError("found no CUDA Toolkit; install one, then put its nvcc on PATH or "
-                               "set CUDA_PATH to its folder");
+      return createStringError(NoToolkit);
     addCudaPass(Unit, *Toolkit, Architecture, Words);
   }
   if (Unit.ByNvcc && Toolkit)

@@ -1,6 +1,7 @@
 #include "tool/nvcc/Toolkit.h"
 
 #include "tool/nvcc/Paths.h"
+#include "tool/nvcc/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,18 +28,37 @@ std::optional<std::string> toolkitAt(StringRef Root) {
   return std::nullopt;
 }
 
+std::string rootOf(StringRef Nvcc) { return parent_path(parent_path(realPath(Nvcc))).str(); }
+
+/// The root of the nvcc that a wrapper script names. The script is read, and never run.
+std::string rootBehind(const Twine &Wrapper) {
+  constexpr uint64_t LongestScript = 1 << 16;
+  if (uint64_t Size = 0; sys::fs::file_size(Wrapper, Size) || Size > LongestScript ||
+                         !sys::fs::is_regular_file(Wrapper))
+    return {};
+  const auto Script = MemoryBuffer::getFile(Wrapper);
+  if (Script && (*Script)->getBuffer().starts_with("#!"))
+    for (const StringRef Line : split((*Script)->getBuffer(), '\n'))
+      for (const StringRef Word : splitWords(Line.split('#').first))
+        if (Word.starts_with("/") && Word.ends_with("/nvcc"))
+          return rootOf(Word);
+  return {};
+}
+
 } // namespace
 
 std::optional<std::string> findToolkit(const Compilation &Unit) {
-  std::vector<std::string> Roots = {Unit.ToolkitHint};
+  std::vector<std::string> Roots;
+  if (!Unit.ToolkitHint.empty())
+    Roots = {Unit.ToolkitHint, rootBehind(Unit.ToolkitHint + "/bin/nvcc")};
   for (const std::string &Folder :
        concat<const std::string>(Unit.IncludeDirs, Unit.SystemIncludeDirs))
     if (sys::fs::exists(Folder + "/cuda_runtime.h"))
       append_values(Roots, parent_path(realPath(Folder)).str(), realPath(Folder + "/../../.."));
   for (const StringRef Variable : {"CUDA_PATH", "CUDA_HOME"})
     Roots.push_back(sys::Process::GetEnv(Variable).value_or(""));
-  Roots.emplace_back(parent_path(parent_path(realPath(locateProgram("nvcc", "")))));
-  Roots.emplace_back("/usr/local/cuda");
+  const std::string OnPath = locateProgram("nvcc", "");
+  append_values(Roots, rootOf(OnPath), rootBehind(OnPath), "/usr/local/cuda");
 
   for (const std::string &Root : Roots)
     if (std::optional<std::string> Found = toolkitAt(Root))

@@ -10,6 +10,10 @@ namespace streamtidy::tool {
 /// CUDA_PATH or CUDA_HOME names, else that of the nvcc on PATH, else /usr/local/cuda.
 std::optional<std::string> findToolkit(const Compilation &Unit);
 
+constexpr llvm::StringRef NoToolkit =
+    "found no CUDA Toolkit; install version 12 or 13 (NVIDIA's cuda-toolkit package, or "
+    "conda-forge's), then put its nvcc on PATH or set CUDA_PATH to its folder";
+
 /// Such as 13.0, from the toolkit's own header.
 llvm::VersionTuple toolkitVersion(llvm::StringRef Toolkit);
 
