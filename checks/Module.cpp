@@ -1,5 +1,6 @@
 #include "checks/Checks.h"
-#include "checks/analysis/Options.h"
+#include "checks/HeaderUses.h"
+#include "checks/analysis/Unit.h"
 #include "checks/rewrite/Plan.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
@@ -10,6 +11,58 @@ using namespace clang::ast_matchers;
 
 namespace streamtidy {
 namespace {
+
+/// Only clangd asks for diagnostics that stand alone.
+bool isEditor(const tidy::ClangTidyContext &Tidy) { return Tidy.areDiagsSelfContained(); }
+
+/// clangd shows a check only the main file, but a verdict may rest on the headers' code.
+Plan planWithHeaders(ASTContext &Context, const tidy::ClangTidyOptions &Tidy) {
+  const auto Declares = [&](StringRef Name) {
+    return !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)).empty();
+  };
+  if (!Declares("CUstream_st") && !Declares("thrust"))
+    return {};
+  const std::vector<Decl *> Own = Context.getTraversalScope().vec();
+  std::vector<Decl *> Scope = usedInHeaders(Unit(Context, {}, ""), Own);
+  llvm::append_range(Scope, Own);
+  Context.setTraversalScope(Scope);
+  const std::shared_ptr<const UnitSummary> Summary = summarise(Context, Tidy);
+  Context.setTraversalScope(Own);
+  return plan(Summary.get(), {.WholeProject = false});
+}
+
+/// Keeps the findings of the open file, and the fixes that an editor can stand behind.
+void fitToEditor(Plan &Planned, ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const StringRef Open = Sources.getFileManager().getCanonicalName(
+      *Sources.getFileEntryRefForID(Sources.getMainFileID()));
+  const bool IsBroken = Context.getDiagnostics().getClient()->getNumErrors() > 0;
+  const auto ObstacleTo = [&](const Fix &Offered) -> StringRef {
+    if (IsBroken)
+      return "the editor could not parse all of the code; mend any errors, or run 'streamtidy fix'";
+    const bool Strays = llvm::any_of(llvm::concat<const Edit>(Offered.Edits, Offered.Includes),
+                                     [&](const Edit &Next) { return Next.File != Open; });
+    return Strays ? "it has to change another file; run 'streamtidy fix'" : "";
+  };
+
+  std::erase_if(Planned.Findings, [&](const Finding &Found) { return Found.Where.File != Open; });
+  const bool IsHeader = Context.getLangOpts().IsHeaderFile;
+  for (Finding &Found : Planned.Findings) {
+    std::erase_if(Found.Alternatives, [&](const Fix &Next) { return !ObstacleTo(Next).empty(); });
+    if (!Found.FixIndex)
+      continue;
+    const Fix &Offered = Planned.Fixes[*Found.FixIndex];
+    if (const StringRef Obstacle = ObstacleTo(Offered); !Obstacle.empty()) {
+      Found.Notes.push_back({Found.Where, "no fix: " + Obstacle.str()});
+      Found.FixIndex.reset();
+    } else if (IsHeader && Offered.Safe) {
+      Found.Notes.push_back({Found.Where, "the fix is unsafe: the files that include this header "
+                                          "are out of sight; 'streamtidy fix' weighs them"});
+    }
+  }
+  for (Fix &Offered : Planned.Fixes)
+    Offered.Safe &= !IsHeader;
+}
 
 /// One unit's plan, which all checks share because a fix may span them.
 class UnitPlan {
@@ -24,11 +77,13 @@ public:
   }
 
   const Plan &get(ASTContext &Context, const tidy::ClangTidyContext &Tidy) {
-    if (!Planned) {
+    if (!Planned && isEditor(Tidy)) {
+      Planned = planWithHeaders(Context, Tidy.getOptions());
+      fitToEditor(*Planned, Context);
+    } else if (!Planned) {
       const std::shared_ptr<const UnitSummary> Summary = summarise(Context, Tidy.getOptions());
       Planned = plan(Summary.get(), {.WholeProject = false});
-      if (!Tidy.areDiagsSelfContained())
-        shareIncludes();
+      shareIncludes();
       for (const Finding &Found : Planned->Findings)
         if (Found.FixIndex)
           Carriers.try_emplace(*Found.FixIndex, &Found);
@@ -83,20 +138,29 @@ public:
 private:
   void report(const Finding &Found, const Fix *Offered) {
     const SourceLocation Where = locate(Found.Where);
-    const Finding *Carrier = Offered ? &Shared->carrierOf(*Found.FixIndex) : nullptr;
-    // An editor applies one action, from whichever member the cursor is on.
-    const bool Carries = Offered && (Carrier == &Found || areDiagsSelfContained());
-    diag(Where, "%0") << Found.Message << (Carries && Offered->Safe ? hints(*Offered) : Hints());
+    const Finding *Carrier =
+        Offered && !isEditor(Tidy) ? &Shared->carrierOf(*Found.FixIndex) : nullptr;
+    const bool Applies = Carrier == &Found && Offered->Safe;
+    diag(Where, "%0") << Found.Message << (Applies ? hints(*Offered) : Hints());
     for (const Note &Next : Found.Notes)
       diag(locate(Next.Where), "%0", DiagnosticIDs::Note) << Next.Message;
-    if (Carries && !Offered->Safe)
-      diag(Where, "%0", DiagnosticIDs::Note) << Offered->Title << hints(*Offered);
-    if (Offered && !Carries)
+    if (isEditor(Tidy))
+      offerActions(Found, Offered);
+    else if (Carrier && Carrier != &Found)
       diag(locate(Carrier->Where), "fixed together with this", DiagnosticIDs::Note);
-    // With two notes that have edits, --fix-notes would apply neither.
-    if (areDiagsSelfContained())
-      for (const Fix &Choice : Found.Alternatives)
-        diag(Where, "%0", DiagnosticIDs::Note) << Choice.Title << hints(Choice);
+    else if (Carrier && !Applies)
+      diag(Where, "%0", DiagnosticIDs::Note) << Offered->Title << hints(*Offered);
+  }
+
+  /// Each note with edits becomes a code action. Every member of a group offers the whole of it.
+  void offerActions(const Finding &Found, const Fix *Offered) {
+    const auto Offer = [&](const Fix &Action) {
+      diag(locate(Found.Where), "%0%select{ (unsafe)|}1", DiagnosticIDs::Note)
+          << Action.Title << Action.Safe << hints(Action);
+    };
+    if (Offered)
+      Offer(*Offered);
+    llvm::for_each(Found.Alternatives, Offer);
   }
 
   using Hints = std::vector<FixItHint>;

@@ -78,11 +78,17 @@ config.substitutions += [
     ("%clangxx", str(LLVM_BIN / "clang++")),
     ("%clang_tidy", f"{LLVM_BIN / 'clang-tidy'} --load={BUILD / 'lib/libstreamtidy.so'}"),
     ("%cxx", os.environ.get("NVCC_CCBIN", "c++")),
+    ("%editor", str(TESTS / "tool/Inputs/editor")),
+    # For tests that the checkout's own .clang-tidy and build must not reach.
+    ("%leave_checkout", 'away=$(mktemp -d) && trap \'rm -rf "$away"\' EXIT && cd "$away"'),
     ("%shim", str(ROOT / "runtime-shim/include")),
     ("%cuda", CUDA),
     ("%root", str(ROOT)),
     ("%build", str(BUILD)),
 ]
+
+if LLVM_BIN == Path("/usr/lib/llvm-22/bin"):
+    config.available_features.add("debian-llvm")
 
 if has_gpu():
     config.available_features.add("gpu")

@@ -15,8 +15,42 @@ using namespace clang::tidy;
 namespace streamtidy::tool {
 namespace {
 
-/// Globs that name some of our checks replace `Enabled`. Others can only take from it, and then
-/// only by name: the `-*` of a list meant for clang-tidy's own checks turns none of ours off.
+/// Gathering them takes a look at every check that is linked in.
+const ClangTidyOptions &defaults() {
+  static const ClangTidyOptions Defaults = ClangTidyOptions::getDefaults();
+  return Defaults;
+}
+
+/// clang-tidy goes on without a file that it cannot parse. This keeps the cause instead.
+struct ConfigReader : FileOptionsProvider {
+  ConfigReader() : FileOptionsProvider({}, defaults(), {}) {
+    ConfigHandlers = {{".clang-tidy", [this](MemoryBufferRef Text) { return parse(Text); }}};
+  }
+
+  ClangTidyOptions parse(MemoryBufferRef Text) {
+    const std::string Name = Text.getBufferIdentifier().str();
+    if (Nearest.empty())
+      Nearest = Name;
+    const std::string Current = withoutRetiredKey(Text.getBuffer());
+    const auto Parsed =
+        parseConfigurationWithDiags({Current, Name}, [&](const SMDiagnostic &Diagnostic) {
+          if (Problem.empty() && Diagnostic.getKind() == SourceMgr::DK_Error)
+            Problem =
+                formatv("{0}:{1}: {2}", Name, Diagnostic.getLineNo(), Diagnostic.getMessage());
+        });
+    return Parsed ? *Parsed : ClangTidyOptions();
+  }
+
+  std::string Nearest;
+  std::string Problem;
+};
+
+} // namespace
+
+std::string withoutRetiredKey(StringRef Text) {
+  return Regex("^AnalyzeTemporaryDtors:", Regex::Newline).sub("#", Text);
+}
+
 Error applyGlobs(StringRef Globs, StringRef Origin, std::vector<StringRef> &Enabled) {
   const GlobList List(Globs);
   bool NamesSome = false;
@@ -37,34 +71,6 @@ Error applyGlobs(StringRef Globs, StringRef Origin, std::vector<StringRef> &Enab
   }
   return Error::success();
 }
-
-/// clang-tidy goes on without a file that it cannot parse. This keeps the cause instead.
-struct ConfigReader : FileOptionsProvider {
-  ConfigReader() : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}) {
-    ConfigHandlers = {{".clang-tidy", [this](MemoryBufferRef Text) { return parse(Text); }}};
-  }
-
-  ClangTidyOptions parse(MemoryBufferRef Text) {
-    const std::string Name = Text.getBufferIdentifier().str();
-    if (Nearest.empty())
-      Nearest = Name;
-    // Many files still have this key, which clang-tidy once wrote and now rejects.
-    const std::string Current =
-        Regex("^AnalyzeTemporaryDtors:", Regex::Newline).sub("#", Text.getBuffer());
-    const auto Parsed =
-        parseConfigurationWithDiags({Current, Name}, [&](const SMDiagnostic &Diagnostic) {
-          if (Problem.empty() && Diagnostic.getKind() == SourceMgr::DK_Error)
-            Problem =
-                formatv("{0}:{1}: {2}", Name, Diagnostic.getLineNo(), Diagnostic.getMessage());
-        });
-    return Parsed ? *Parsed : ClangTidyOptions();
-  }
-
-  std::string Nearest;
-  std::string Problem;
-};
-
-} // namespace
 
 Expected<Config> configFor(StringRef File, StringRef Checks) {
   ConfigReader Reader;

@@ -34,24 +34,23 @@ bool fromJSON(const json::Value &Value, Entry &Result, json::Path Path) {
   return true;
 }
 
-/// bear also records the programs that a compiler starts, and what they read.
-bool isCompilersOwnStep(const Entry &Step) {
-  return is_contained(Step.Command, "-cc1") ||
-         (is_contained(Step.Command, "-D__NVCC__") &&
-          is_contained(Step.Command, "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1"));
-}
-
 bool isCompilersOwnFile(StringRef File) {
   return File.contains(".cudafe1.") || sys::path::filename(File).starts_with("tmpxft_");
 }
 
-bool isCFamily(const Entry &Step) {
-  return languageOf(Step.File) || any_of(Step.Command, [](StringRef Word) {
+} // namespace
+
+bool isCompilersOwnStep(ArrayRef<std::string> Command) {
+  return is_contained(Command, "-cc1") ||
+         (is_contained(Command, "-D__NVCC__") &&
+          is_contained(Command, "-D__NVCC_DIAG_PRAGMA_SUPPORT__=1"));
+}
+
+bool isCFamily(StringRef File, ArrayRef<std::string> Command) {
+  return languageOf(File) || any_of(Command, [](StringRef Word) {
            return is_contained({"cu", "cuda", "-x=cu", "--x=cu", "-xcuda"}, Word);
          });
 }
-
-} // namespace
 
 Expected<Database> loadDatabase(StringRef Build) {
   Database Result{.Path = absolutePath(Build, currentDirectory())};
@@ -74,14 +73,14 @@ Expected<Database> loadDatabase(StringRef Build) {
   for (Entry &Step : *Entries) {
     Step.Directory = absolutePath(Step.Directory, sys::path::parent_path(Result.Path));
     Step.File = absolutePath(Step.File, Step.Directory);
-    if (!isCompilersOwnStep(Step))
+    if (!isCompilersOwnStep(Step.Command))
       Commanded.insert(Step.File);
   }
   sort(*Entries);
   for (const Entry &Step : *Entries) {
-    if (!isCFamily(Step) || isCompilersOwnFile(Step.File))
+    if (!isCFamily(Step.File, Step.Command) || isCompilersOwnFile(Step.File))
       continue;
-    if (isCompilersOwnStep(Step)) {
+    if (isCompilersOwnStep(Step.Command)) {
       if (!Commanded.contains(Step.File))
         Result.Unreadable.push_back({realPath(Step.File), "the database has the inner steps of its "
                                                           "compiler, but not the command itself"});

@@ -15,6 +15,11 @@ struct Database {
 /// `Build` is the file, or the folder that holds it.
 llvm::Expected<Database> loadDatabase(llvm::StringRef Build);
 
+bool isCFamily(llvm::StringRef File, llvm::ArrayRef<std::string> Command);
+
+/// bear also records the programs that a compiler starts.
+bool isCompilersOwnStep(llvm::ArrayRef<std::string> Command);
+
 /// The compile_commands.json nearest to `Path`: in it or a folder above, or in the `build` of one.
 std::optional<std::string> findDatabase(llvm::StringRef Path);
 

@@ -48,17 +48,19 @@ SourceLocation suspectName(const Diagnostic &Error) {
 
 } // namespace
 
-void TemplateKeywords::learnFrom(const Diagnostic &Error) {
+bool TemplateKeywords::learnFrom(const Diagnostic &Error) {
   const SourceLocation Suspect = suspectName(Error);
   if (Suspect.isInvalid())
-    return;
+    return false;
   const SourceManager &Manager = Error.getSourceManager();
   const SourceLocation Name = Manager.getSpellingLoc(Suspect);
   const std::optional<Token> Before = Lexer::findPreviousToken(Name, Manager, cxx(), false);
   const std::optional<Token> After = Lexer::findNextToken(Name, Manager, cxx());
-  if (Before && After && Before->isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
-      After->is(tok::less))
-    Accessors.insert(Before->getLocation());
+  if (!Before || !After || !Before->isOneOf(tok::coloncolon, tok::period, tok::arrow) ||
+      After->isNot(tok::less))
+    return false;
+  Accessors.insert(Before->getLocation());
+  return true;
 }
 
 void TemplateKeywords::supplyTo(Preprocessor &Tokens) const {

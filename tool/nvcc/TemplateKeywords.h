@@ -16,7 +16,8 @@ namespace streamtidy::tool {
 /// stays as it is, and so do locations, as long as both parses have the same command.
 class TemplateKeywords {
 public:
-  void learnFrom(const clang::Diagnostic &Error);
+  /// Returns whether a missing keyword explains the error.
+  bool learnFrom(const clang::Diagnostic &Error);
   void supplyTo(clang::Preprocessor &Tokens) const;
   size_t size() const { return Accessors.size(); }
 
