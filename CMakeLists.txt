@@ -22,6 +22,8 @@ add_subdirectory(tool)
 add_subdirectory(tool/audit)
 add_subdirectory(tool/clangd)
 
+include(cmake/Package.cmake)
+
 find_package(GTest)
 if(GTest_FOUND)
   add_subdirectory(tests/unit)

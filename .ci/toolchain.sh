@@ -8,7 +8,7 @@ debian_packages=(
   clang-22 clang-tidy-22 clangd-22 clang-tools-22 clang-format-22 lld-22
   libclang-22-dev libclang-cpp22-dev llvm-22-dev llvm-22-tools libomp-22-dev
   libffi-dev libxml2-dev zlib1g-dev
-  cmake ninja-build make g++ git python3 libgtest-dev shellcheck
+  cmake ninja-build make g++ git python3 libgtest-dev shellcheck dpkg-dev file
 )
 conda_llvm_packages=(
   clangdev=22 clangxx=22 clang-tools=22 llvmdev=22 lld=22 llvm-openmp=22 lit

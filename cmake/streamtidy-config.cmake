@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/streamtidy-targets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Streamtidy.cmake)
