@@ -65,10 +65,10 @@ void DormantCode::findHooks(const Decl &Declaration, bool InLibraryNamespace) {
   const FunctionDecl *Function = Template ? Template->getTemplatedDecl() : nullptr;
   if (!Function || isa<CXXMethodDecl>(Function) || Function->hasAttr<CUDAGlobalAttr>())
     return;
-  if (any_of(Function->parameters(), [](auto *Next) { return isUsersClass(Next->getType()); }))
-    HasClassHooks = true;
-  else
-    HasGeneralHooks |= InLibraryNamespace || Function->isOverloadedOperator();
+  HasHooks = true;
+  HasGeneralHooks |=
+      (InLibraryNamespace || Function->isOverloadedOperator()) &&
+      none_of(Function->parameters(), [](auto *Next) { return isUsersClass(Next->getType()); });
 }
 
 bool DormantCode::isInReachOf(const Decl &Instance) {
@@ -98,7 +98,7 @@ bool DormantCode::reaches(const Decl &Declaration) {
     return reaches(*cast<Decl>(Declaration.getDeclContext())) ||
            reaches(*cast<Decl>(Declaration.getLexicalDeclContext()));
   const auto *Class = dyn_cast<CXXRecordDecl>(&Declaration);
-  return Class && (HasClassHooks || reachesMemberOf(*Class));
+  return HasHooks || (Class && reachesMemberOf(*Class));
 }
 
 bool DormantCode::reaches(ArrayRef<TemplateArgument> Arguments) {

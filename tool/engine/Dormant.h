@@ -22,8 +22,8 @@ private:
 
   /// The user has templates that a library may find from any type at all.
   bool HasGeneralHooks = false;
-  /// The user has free function templates that a library may find from the user's classes.
-  bool HasClassHooks = false;
+  /// The user has free function templates that a library may find from the user's own types.
+  bool HasHooks = false;
   /// Code never falls asleep again, so these stay out of reach.
   llvm::DenseSet<const clang::Decl *> Spent;
   llvm::DenseSet<const clang::Decl *> Visited;
