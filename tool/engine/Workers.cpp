@@ -28,34 +28,41 @@ void enableRecovery() {
 
 class ProgressBar {
 public:
-  explicit ProgressBar(size_t Total) : Total(Total) {}
+  explicit ProgressBar(size_t Total) : Total(Total), IsShown(Total > 1 && errs().has_colors()) {
+    draw();
+  }
   ~ProgressBar() {
     if (IsShown)
       errs() << EraseLine;
   }
 
   void advance() {
-    constexpr size_t Width = 30;
     const std::scoped_lock Guard(Lock);
-    const size_t Filled = ++Done * Width / Total;
-    const auto Now = std::chrono::steady_clock::now();
-    if (Now - LastDrawn < std::chrono::milliseconds(100) || !errs().has_colors())
+    ++Done;
+    if (Clock::now() - LastDrawn > std::chrono::milliseconds(100))
+      draw();
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr StringRef EraseLine = "\x1b[K";
+  static constexpr size_t Width = 30;
+
+  void draw() {
+    if (!IsShown)
       return;
-    LastDrawn = Now;
-    IsShown = true;
+    LastDrawn = Clock::now();
+    const size_t Filled = Done * Width / Total;
     // With the cursor left at the start, any other output writes over the bar.
-    errs() << formatv("{0}[{1}{2}] {3}/{4}\r", EraseLine, fmt_repeat('=', Filled),
+    errs() << formatv("[{0}{1}] {2}/{3}\r", fmt_repeat('=', Filled),
                       fmt_repeat(' ', Width - Filled), Done, Total)
                   .str();
   }
 
-private:
-  static constexpr StringRef EraseLine = "\x1b[K";
-
   size_t Total;
+  bool IsShown;
   size_t Done = 0;
-  bool IsShown = false;
-  std::chrono::steady_clock::time_point LastDrawn = std::chrono::steady_clock::now();
+  Clock::time_point LastDrawn;
   std::mutex Lock;
 };
 
