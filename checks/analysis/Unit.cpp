@@ -61,12 +61,7 @@ Place Unit::place(SourceLocation Location) const {
   if (Location.isInvalid())
     return {};
   const auto [ID, Offset] = sources().getDecomposedLoc(sources().getFileLoc(Location));
-  Place Result{file(ID).Path, Offset, sources().getLineNumber(ID, Offset),
-               sources().getColumnNumber(ID, Offset)};
-  const StringRef ByteOrderMark = "\xEF\xBB\xBF";
-  if (Result.Line == 1 && sources().getBufferData(ID).starts_with(ByteOrderMark))
-    Result.Column -= ByteOrderMark.size();
-  return Result;
+  return placeIn(file(ID).Path, ID, Offset, sources());
 }
 
 Place Unit::spelling(SourceLocation Location) const {
@@ -105,6 +100,15 @@ std::vector<const Decl *> parsedDeclarations(const ASTContext &Context) {
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Next); !Class || !Class->isLambda())
       Found.push_back(Next);
   return Found;
+}
+
+Place placeIn(std::string Path, FileID ID, unsigned Offset, const SourceManager &Sources) {
+  Place Result{std::move(Path), Offset, Sources.getLineNumber(ID, Offset),
+               Sources.getColumnNumber(ID, Offset)};
+  const StringRef ByteOrderMark = "\xEF\xBB\xBF";
+  if (Result.Line == 1 && Sources.getBufferData(ID).starts_with(ByteOrderMark))
+    Result.Column -= ByteOrderMark.size();
+  return Result;
 }
 
 Key keyOf(StringRef Text) {

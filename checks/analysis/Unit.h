@@ -54,6 +54,8 @@ private:
 /// precompiled header, which it would have to load.
 std::vector<const clang::Decl *> parsedDeclarations(const clang::ASTContext &Context);
 
+Place placeIn(std::string Path, clang::FileID ID, unsigned Offset,
+              const clang::SourceManager &Sources);
 Key keyOf(llvm::StringRef Text);
 
 /// Empty for operators, constructors and the like.

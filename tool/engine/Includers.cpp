@@ -12,6 +12,7 @@ namespace {
 
 /// Empty where it is not written out.
 std::optional<StringRef> includedName(StringRef Line) {
+  Line.consume_front("\xEF\xBB\xBF");
   Line = Line.ltrim();
   if (!Line.consume_front("#"))
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "tool/engine/Pass.h"
 
 #include "checks/Checks.h"
+#include "checks/analysis/Unit.h"
 #include "tool/engine/Instantiation.h"
 #include "tool/engine/Replay.h"
 #include "tool/nvcc/Dialect.h"
@@ -50,8 +51,7 @@ private:
     const OptionalFileEntryRef File = Manager.getFileEntryRefForID(Id);
     if (!File)
       return {};
-    return {realPath(File->getName()), Offset, Manager.getLineNumber(Id, Offset),
-            Manager.getColumnNumber(Id, Offset)};
+    return placeIn(realPath(File->getName()), Id, Offset, Manager);
   }
 
   std::vector<Note> &Errors;
