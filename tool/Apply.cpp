@@ -7,6 +7,7 @@
 #include "tool/report/Diff.h"
 
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -61,9 +62,11 @@ Exit ApplyCommand::apply(Project &Subject, Fixed Done, StringRef Outcome) const 
   printUnlisted(Subject.Unlisted, errs());
   printFailures(Result.Failures, errs());
   raw_ostream &Out = Style == Format::Text && !Diff ? outs() : errs();
-  if (Done.NeedsShimOnPath)
-    Out << "The fixed code needs onstream. Add to your compiler flags: -isystem "
-        << printable(installation().Shim) << '\n';
+  if (Done.NeedsShimOnPath) {
+    Out << "The fixed code needs onstream. Add to your compiler flags: -isystem ";
+    sys::printArg(Out, printable(installation().Shim), /*Quote=*/false);
+    Out << '\n';
+  }
   Out << (Done.Edited.empty() ? "No file was changed." : Outcome) << ' '
       << summaryOf(Result, "left") << '\n';
   return std::max(exitFor(Result), Diff && !Done.Edited.empty() ? Exit::Findings : Exit::Clean);

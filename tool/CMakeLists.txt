@@ -23,7 +23,7 @@ file(CONFIGURE OUTPUT CheckPages.inc CONTENT "@rows@" @ONLY)
 file(GLOB commands CONFIGURE_DEPENDS *.cpp migrate/*.cpp)
 add_executable(streamtidy ${commands})
 target_include_directories(streamtidy PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(Main.cpp report/Sarif.cpp PROPERTIES COMPILE_DEFINITIONS
   STREAMTIDY_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(streamtidy REUSE_FROM streamtidy-engine)
 # By file: the imported target would bring static copies of what is in clang-cpp.

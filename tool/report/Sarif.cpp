@@ -190,8 +190,9 @@ void printSarif(const Report &Result, const Manual &Pages, StringRef Root, TextO
   Writer Parts(Result, Pages, Root, TextOf);
   json::OStream Json(Out, 2);
   const auto PrintRun = [&] {
-    Json.attribute("tool",
-                   Object{{"driver", Object{{"name", "streamtidy"}, {"rules", std::move(Rules)}}}});
+    Json.attribute("tool", Object{{"driver", Object{{"name", "streamtidy"},
+                                                    {"version", STREAMTIDY_VERSION},
+                                                    {"rules", std::move(Rules)}}}});
     Json.attribute("originalUriBaseIds",
                    Object{{RootId, Object{{"uri", uriOf(Root.rtrim('/').str() + '/')}}}});
     Json.attribute("columnKind", "unicodeCodePoints");
