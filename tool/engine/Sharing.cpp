@@ -38,6 +38,16 @@ Words heldBy(Quorum Needed, ArrayRef<Member> Members, Words Member::*List) {
   return Found;
 }
 
+/// Cooperative Groups declares more if `__half` is known by then. A unit can do with a header that
+/// has more than it needs, but not less.
+Words inFullestOrder(const Words &Includes) {
+  const auto IsLate = [](StringRef Name) { return Name.starts_with("cooperative_groups"); };
+  Words Ordered;
+  copy_if(Includes, std::back_inserter(Ordered), std::not_fn(IsLate));
+  copy_if(Includes, std::back_inserter(Ordered), IsLate);
+  return Ordered;
+}
+
 } // namespace
 
 Sharing::Member::Member(const Words &Command) {
@@ -132,10 +142,10 @@ const SharedHeader *Sharing::obtain(Group &Among, Extent Kind, const Words &Macr
     // A project may have its own copy of a header that a system header includes.
     append_range(Command, heldBy<Member>(Quorum::Most, Users, &Member::Folders));
     append_range(Command, heldBy<Member>(Quorum::Any, Users, &Member::SystemFolders));
-    Wanted.Header = SharedHeader::build(
-        std::move(Command),
-        Kind == Extent::Common ? heldBy<Member>(Quorum::Any, Users, &Member::Includes) : Words(),
-        Files);
+    Words Includes;
+    if (Kind == Extent::Common)
+      Includes = inFullestOrder(heldBy<Member>(Quorum::Any, Users, &Member::Includes));
+    Wanted.Header = SharedHeader::build(std::move(Command), Includes, Files);
   });
   return Wanted.Header.get();
 }
