@@ -67,6 +67,7 @@ public:
       else
         addToRegion(offset(), spelling(), Current.is(tok::l_paren) || spelling() == "template");
 
+    Result.Tokens.shrink_to_fit();
     ArrayRef<scan::Token> Rest = Result.Tokens;
     for (const auto &[Kind, Length] : Lines) {
       Result.Directives.emplace_back(Kind, Rest.take_front(Length));
@@ -83,7 +84,7 @@ private:
     const StringRef Name = Current.is(tok::raw_identifier) ? spelling() : "";
     Raw.LexFromRawLexer(Current);
     if (!Name.empty())
-      Result.Names[Name] |= Current.is(tok::l_paren) || IsInDirective;
+      Result.Names[keyOf(Name)] |= Current.is(tok::l_paren) || IsInDirective;
   }
 
   void addToRegion(unsigned Offset, StringRef Word, bool IsEssential) {

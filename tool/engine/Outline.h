@@ -34,17 +34,20 @@ public:
   }
   llvm::ArrayRef<Region> regions() const { return Regions; }
   const Region *regionAt(unsigned Offset) const;
-  bool mentions(llvm::StringRef Name) const { return Names.contains(Name); }
+  bool mentions(llvm::StringRef Name) const { return Names.contains(keyOf(Name)); }
   /// Whether a macro with parameters would matter: it is called, or in a directive.
-  bool mayCall(llvm::StringRef Name) const { return Names.lookup(Name); }
+  bool mayCall(llvm::StringRef Name) const { return Names.lookup(keyOf(Name)); }
 
 private:
   class Scanner;
 
+  /// Two names with one key only make the answers more careful.
+  static uint32_t keyOf(llvm::StringRef Name) { return uint32_t(hash_value(Name)) >> 1; }
+
   std::vector<clang::dependency_directives_scan::Token> Tokens;
   std::vector<clang::dependency_directives_scan::Directive> Directives;
   std::vector<Region> Regions;
-  llvm::DenseMap<llvm::StringRef, bool> Names;
+  llvm::DenseMap<uint32_t, bool> Names;
 };
 
 /// Makes a preprocessor read only the directives of the files that it is given outlines for.
