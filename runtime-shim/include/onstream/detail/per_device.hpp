@@ -4,9 +4,11 @@
 #include <onstream/error.hpp>
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
-namespace onstream::detail {
+namespace onstream {
+namespace detail {
 
 /// One `State` for each device, each under its own lock.
 template <class State> class per_device {
@@ -14,7 +16,8 @@ public:
   per_device() : slots_(device_count()) {}
 
   /// Returns `action(state)`.
-  template <class Action> auto with(device owner, Action action) {
+  template <class Action>
+  auto with(device owner, Action action) -> decltype(action(std::declval<State &>())) {
     if (static_cast<size_t>(owner.id()) >= slots_.size())
       throw_on_error(cudaErrorInvalidDevice);
     slot &owned = slots_[static_cast<size_t>(owner.id())];
@@ -37,4 +40,5 @@ private:
   std::vector<slot> slots_;
 };
 
-} // namespace onstream::detail
+} // namespace detail
+} // namespace onstream
