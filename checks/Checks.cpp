@@ -8,6 +8,7 @@
 #include "checks/LibraryStreamCheck.h"
 #include "checks/StreamHazardCheck.h"
 #include "checks/ThrustPolicyCheck.h"
+#include "checks/rewrite/Routines.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -62,6 +63,7 @@ std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
   const Unit Home(Context, llvm::expectedToOptional(Options::read(Tidy)).value_or(Options()), Root);
   markStreamTypes(Home);
   IncludePoints Includes(Home);
+  ThreadingReader Threading(Home, Includes, *Summary);
 
   // Checks that are off still run: their sites are members of the groups of the others.
   std::vector<std::unique_ptr<Check>> Checks;
@@ -90,9 +92,11 @@ std::shared_ptr<const UnitSummary> summarise(ASTContext &Context,
             .first->second;
     for (const std::unique_ptr<Check> &Each : Checks)
       Each->inspectHost(Function);
+    Threading.read(Function);
   }
   for (const std::unique_ptr<Check> &Each : Checks)
     Each->finishUnit();
+  Threading.finish(Bodies);
   return Summary;
 }
 

@@ -16,10 +16,7 @@ static std::string argumentFor(QualType Parameter, const Target &To, Editor &Cha
     return To.Text;
   if (To.Stream && classOf(To.Stream->Type) == Wrapper)
     return To.Stream->Spelling;
-  if (llvm::none_of(Wrapper->getDefinition()->ctors(), [](const CXXConstructorDecl *Constructor) {
-        return Constructor->isConvertingConstructor(/*AllowExplicit=*/false) &&
-               !Constructor->isDeleted() && isRawStream(Constructor->getParamDecl(0)->getType());
-      }))
+  if (!isMadeFromRaw(*Wrapper))
     Change.withhold("'" + Wrapper->getName() + "' cannot be made from a 'cudaStream_t'");
   return To.Handle;
 }

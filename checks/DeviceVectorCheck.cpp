@@ -1,6 +1,7 @@
 #include "checks/DeviceVectorCheck.h"
 
 #include "checks/analysis/Waits.h"
+#include "checks/rewrite/Arguments.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -47,45 +48,24 @@ void DeviceVectorCheck::inspectUnit() {
   }
 }
 
-/// Whether a vector can be given the stream: nothing takes the stream along to where it is gone.
-static bool staysWithStream(const HostFunction &Function, const Step &Made, const VarDecl &Local) {
-  const Body &In = Function.body();
-  return llvm::all_of(In.uses(&Local), [&](const Expr *Use) {
-    const Stmt *User = In.writtenParent(Use);
-    const std::optional<Call> Parts =
-        Call::of(isa_and_nonnull<MemberExpr>(User) ? In.parent(User) : User);
-    const Step *Work = Parts ? Function.stepAt(Parts->Whole) : nullptr;
-    if (!Parts || In.isInLambda(Use) || (Work && Work->AtHand != Made.AtHand))
-      return false;
-    if (written(Parts->Object) == Use)
-      return nameOf(Parts->Callee) != "swap" && Parts->Callee &&
-             Parts->Callee->getOverloadedOperator() != OO_Equal;
-    return isNamed(classOf(Parts->Whole->getType()), "thrust", "host_vector");
-  });
-}
-
 void DeviceVectorCheck::inspectLocal(const HostFunction &Function, const Step &Made,
                                      const VarDecl &Local) {
   const Body &In = Function.body();
   const Call &Parts = Made.Does->Parts;
   const unsigned Index = Variables.at(&Local);
-  const bool HasList = Local.getInitStyle() == VarDecl::CallInit && Parts.Close.isValid();
-  const bool Binds = !Made.AtHand.empty() &&
-                     (HasList || (Parts.Arguments.empty() && Parts.Close.isInvalid())) &&
+  const bool Binds = !Made.AtHand.empty() && takesMoreArguments(Parts, Local) &&
                      staysWithStream(Function, Made, Local);
   const auto Construct = [&](bool SkipFill) {
-    return Out.rewriteFor(Function, Made, Local.getLocation(),
-                          [&](Editor &Change, const Target &To) {
-                            SmallVector<std::string> Arguments;
-                            if (SkipFill)
-                              Arguments.push_back("onstream::no_init");
-                            if (Binds)
-                              Arguments.push_back(To.Text);
-                            if (!Arguments.empty() && HasList)
-                              Change.appendArgument(Parts, llvm::join(Arguments, ", "));
-                            else if (!Arguments.empty())
-                              Change.insertAfter(Local.getLocation(), "(" + To.Text + ")");
-                          });
+    return Out.rewriteFor(
+        Function, Made, Local.getLocation(), [&](Editor &Change, const Target &To) {
+          SmallVector<std::string> Arguments;
+          if (SkipFill)
+            Arguments.push_back("onstream::no_init");
+          if (Binds)
+            Arguments.push_back(To.Text);
+          if (!Arguments.empty())
+            appendToConstruction(Change, Parts, Local, llvm::join(Arguments, ", "));
+        });
   };
 
   Site &Variable = Out.site(Index);
@@ -97,7 +77,8 @@ void DeviceVectorCheck::inspectLocal(const HostFunction &Function, const Step &M
     Variable.Change = {Verdict::Unsafe,
                        "several streams are at hand; give the vector the one that uses it",
                        Variable.Change.Title};
-  if (HasList && (Variable.Stream || Made.AtHand.empty()) && isOverwritten(Function, Local)) {
+  if (takesMoreArguments(Parts, Local) && (Variable.Stream || Made.AtHand.empty()) &&
+      isOverwritten(Function, Local)) {
     Variable.Faster = Construct(/*SkipFill=*/true);
     Variable.Faster->Includes.clear();
   }

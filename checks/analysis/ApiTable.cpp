@@ -87,6 +87,12 @@ const Api Functions[] = {
     {"cuCtxSetCurrent", SwitchDevice},
     {"cuCtxPushCurrent", SwitchDevice},
     {"cuCtxPopCurrent", SwitchDevice},
+    {"cudaSetDeviceFlags", Prepare},
+    {"cudaSetValidDevices", Prepare},
+    {"cudaInitDevice", Prepare},
+    {"fork", Prepare},
+    {"setenv", Prepare},
+    {"putenv", Prepare},
 
     {"cudaStreamGetFlags", Query},
     {"cudaStreamGetPriority", Query},

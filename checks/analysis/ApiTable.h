@@ -28,6 +28,7 @@ enum class Role : uint8_t {
   Destroy,
   WaitForDevice,
   SwitchDevice,
+  Prepare, ///< Must come before the process first uses the GPU, if it is to have its effect.
   BeginCapture,
   EndCapture,
   ShareMemory, ///< Lets other processes at memory that it is given, which a pool's must not be.

@@ -4,13 +4,27 @@ using namespace clang;
 
 namespace streamtidy {
 
+static bool isHandle(QualType Type, const HandleLibrary &Library) {
+  const auto *Alias = Type.isNull() ? nullptr : Type->getAs<TypedefType>();
+  return Alias && nameOf(Alias->getDecl()) == Library.HandleType;
+}
+
+bool takesHandle(const Call &Use) {
+  return !Use.Arguments.empty() && isHandle(Use.declaredType(0), *findLibrary(*Use.Callee));
+}
+
+bool createsHandle(const Call &Use) {
+  const HandleLibrary &Library = *findLibrary(*Use.Callee);
+  const StringRef Name = apiName(*Use.Callee);
+  return llvm::any_of(Library.Creators, [&](StringRef Verb) { return Name.starts_with(Verb); }) &&
+         !Name.ends_with("Host") && !Use.Arguments.empty() &&
+         isHandle(Use.declaredType(0)->getPointeeType(), Library);
+}
+
 Handle readHandle(const Call &Use, const Body &In) {
   const HandleLibrary &Library = *findLibrary(*Use.Callee);
-  if (Use.Arguments.empty() || Library.Setter.empty())
-    return {};
-  const auto *Alias = Use.declaredType(0)->getAs<TypedefType>();
-  const VarDecl *Variable = variableOf(Use.Arguments[0]);
-  if (!Alias || nameOf(Alias->getDecl()) != Library.HandleType || !Variable)
+  const VarDecl *Variable = takesHandle(Use) ? variableOf(Use.Arguments[0]) : nullptr;
+  if (!Variable)
     return {};
 
   Handle Result{.Variable = Variable};
@@ -25,10 +39,7 @@ Handle readHandle(const Call &Use, const Body &In) {
       Escapes = true;
     else if (apiName(*Receiver->Callee) == Library.Setter)
       Bindings.push_back(*Receiver);
-    else if (ByAddress && llvm::any_of(Library.Creators, [&](StringRef Creator) {
-               return apiName(*Receiver->Callee).starts_with(Creator) &&
-                      !apiName(*Receiver->Callee).ends_with("Host");
-             }))
+    else if (ByAddress && createsHandle(*Receiver))
       Result.Creations.push_back(Receiver->Whole);
   }
 

@@ -14,6 +14,9 @@ struct Handle {
   llvm::SmallVector<const clang::Expr *, 1> Creations;
 };
 
+/// Each takes a call to one of the libraries that have handles.
+bool takesHandle(const Call &Use);
+bool createsHandle(const Call &Use);
 Handle readHandle(const Call &Use, const Body &In);
 
 } // namespace streamtidy

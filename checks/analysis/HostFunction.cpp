@@ -179,6 +179,8 @@ private:
       return addAll(Parts.Whole, Event{Event::WaitForDevice});
     case Role::SwitchDevice:
       return addAll(Parts.Whole, Event{Event::SwitchDevice});
+    case Role::Prepare:
+      return addAll(Parts.Whole, Event{Event::Prepare});
     case Role::BeginCapture:
       return addAll(Parts.Whole, Event{Event::BeginCapture});
     case Role::EndCapture:
@@ -202,6 +204,16 @@ private:
         !Creation.Arguments[1]->EvaluateAsInt(Flags, In.context()))
       return StreamKind::Unknown;
     return Flags.Val.getInt() == 0 ? StreamKind::Blocking : StreamKind::NonBlocking;
+  }
+
+  static StreamKind madeByShim(const Expr *Value) {
+    const std::optional<Call> Maker = Value ? Call::of(unwrapped(Value)) : std::nullopt;
+    if (!Maker || libraryOf(Maker->Callee) != "onstream")
+      return StreamKind::Unknown;
+    const StringRef Name = nameOf(Maker->Callee);
+    return Name == "shared_stream" || (Name == "create_stream" && Maker->writtenCount() == 0)
+               ? StreamKind::Blocking
+               : StreamKind::Unknown;
   }
 
   /// A callee that is given a stream's address, or an unset stream by reference, may set it.
@@ -234,7 +246,7 @@ private:
 
   void initialise(const Path &Target, QualType Type, const Expr *Value, const Stmt *At) {
     if (holdsStream(Type))
-      add(At, {kindOfValue(Type, Value), Target});
+      add(At, {kindOfValue(Type, Value), Target, madeByShim(Value)});
   }
 
   void assign(const Expr *Target, const Expr *Value, const Stmt *At) {

@@ -76,6 +76,8 @@ struct Effect {
   Lanes All;
   Pending After;
   bool Opens = false;
+  /// An ordering that is there only while `current()` is the default stream, and what it is.
+  std::optional<std::pair<const Event *, llvm::StringRef>> Reliance;
 };
 
 } // namespace streamtidy

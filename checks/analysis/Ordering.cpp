@@ -15,6 +15,10 @@ struct Pass {
   Requirements Needs;
   DenseSet<unsigned> Overruled;
   bool Objected = false;
+  /// Set where `current()` is weighed as a stream of its own.
+  function_ref<bool(unsigned Unit)> HandlesFollow;
+
+  bool isOffDefault() const { return bool(HandlesFollow); }
 
   void object(Move Candidate, const Place &Where, StringRef Reason) {
     SmallVector<Move> Waiting = {Candidate};
@@ -85,6 +89,8 @@ private:
 
   /// Where an operand goes once the proposal is applied, leaving scopes aside.
   Lane laneOf(const Destination &To, const Event &At) const {
+    if (At.IsOnHandle && Shared.isOffDefault() && Shared.HandlesFollow(Function.Unit))
+      return {Lane::Current};
     if (isFixed(To) && At.AtHand)
       return movedTo(*At.AtHand);
     if (isFixed(To) ||
@@ -97,7 +103,7 @@ private:
 
   /// A callee's lane in this function's names.
   Lane translate(Lane Work, const Event &At, unsigned Callee) const {
-    if (Work.Role == Lane::Current && At.Kind == Event::Spawn)
+    if (Work.Role == Lane::Current && At.Kind == Event::Spawn && !Shared.isOffDefault())
       return {Lane::Default};
     if (Work.Role == Lane::Moved)
       Work.By = {Callee};
@@ -122,7 +128,8 @@ private:
   Effect outcomeOfCall(const Event &At, unsigned Callee) const {
     const Effect &Inner = Shared.Effects[Callee];
     Effect Outer{.After = {.Inherits = Inner.After.Inherits || At.Kind != Event::Call},
-                 .Opens = Inner.Opens};
+                 .Opens = Inner.Opens,
+                 .Reliance = At.Scope && At.Kind != Event::Spawn ? std::nullopt : Inner.Reliance};
     for (const auto &[From, To] : {std::pair(&Inner.First, &Outer.First),
                                    {&Inner.All, &Outer.All},
                                    {&Inner.After.Work, &Outer.After.Work}})
@@ -141,8 +148,10 @@ private:
     Work.MayBlock = At.Blocks != Blocking::No;
     Work.Polls = Shared.Whole.polls(At.Callee);
     // On a stream of its own, the shim's copy waits for the transfer too.
+    const bool IsOwn =
+        Work.Role <= Lane::Moved || (Work.Role == Lane::Current && Shared.isOffDefault());
     const bool IsUnfinished =
-        At.Blocks < Blocking::Itself || (At.Blocks == Blocking::Staged && Work.Role > Lane::Moved);
+        At.Blocks < Blocking::Itself || (At.Blocks == Blocking::Staged && !IsOwn);
     Effect Outcome{.First = {{Work, &At}}, .All = {{Work, &At}}};
     if (IsUnfinished)
       Outcome.After.Work = Outcome.All;
@@ -216,7 +225,8 @@ private:
         Lanes Scoped;
         for (const auto &[Old, From] : *Set) {
           Lane Work = Old;
-          if (Work.Role == Lane::Current && (Scope || Summary.IsParallel)) {
+          if (Work.Role == Lane::Current &&
+              (Scope || (Summary.IsParallel && !Shared.isOffDefault()))) {
             // A scope does not reach the other threads of a parallel region.
             Work = Scope.value_or(Lane{Lane::Default});
             Work.MayBlock = Old.MayBlock;
@@ -293,7 +303,32 @@ private:
     }
   }
 
+  void findReliance(const Effect &Outcome, const Pending &Now) {
+    const auto Rely = [&](const Event *At, StringRef Reason) {
+      if (!Result.Reliance && !Reason.empty())
+        Result.Reliance = {At, Reason};
+    };
+    if (Outcome.Reliance)
+      Rely(Outcome.Reliance->first, Outcome.Reliance->second);
+    const Lane Own{Lane::Moved, "::current", StreamKind::Blocking};
+    const bool UsesCurrent =
+        any_of(Outcome.All, [](const auto &Entry) { return Entry.first.Role == Lane::Current; });
+    for (const auto &[Earlier, EarlierAt] : Now.Work) {
+      if (Earlier.Role == Lane::Capturing && UsesCurrent)
+        Rely(EarlierAt, "some of it is done during this capture");
+      for (const auto &[Later, LaterAt] : Outcome.First)
+        if (Earlier.Role != Lane::Current && Later.Role == Lane::Current)
+          Rely(EarlierAt, lostOrdering(Own, Earlier, Build));
+        else if (Earlier.Role == Lane::Current && Later.Role != Lane::Current)
+          Rely(LaterAt, lostOrdering(Own, Later, Build));
+        else if (Earlier.Role == Lane::Current && Earlier.Polls && Later.MayBlock)
+          Rely(EarlierAt, "this kernel polls memory, and on another stream a copy may wait for it");
+    }
+  }
+
   Pending apply(const Effect &Outcome, Pending Now) {
+    if (Shared.isOffDefault())
+      findReliance(Outcome, Now);
     if (Outcome.Opens)
       Now.forget(Lane::OtherDevice);
     for (const auto &[Work, From] : Outcome.All)
@@ -373,25 +408,45 @@ private:
 };
 
 size_t sizeOf(const Effect &Known) {
-  return Known.First.size() + Known.All.size() + Known.After.Work.size();
+  return Known.First.size() + Known.All.size() + Known.After.Work.size() + bool(Known.Reliance);
 }
+
+void simulateAll(Pass &Shared) {
+  Shared.Effects.resize(Shared.Whole.functions().size());
+  const auto Update = [&](unsigned Index) {
+    const size_t Before = sizeOf(Shared.Effects[Index]);
+    Shared.Effects[Index] = Simulation(Shared, Index).run();
+    return Shared.Whole.functions()[Index].IsRecursive && sizeOf(Shared.Effects[Index]) > Before;
+  };
+  for (const std::vector<unsigned> &Cycle : Shared.Whole.bottomUp())
+    while (count_if(Cycle, Update))
+      ;
+}
+
+struct NoFixes : Proposal {
+  bool fixes(unsigned, unsigned) override { return false; }
+  bool allows(Move) override { return false; }
+  bool replaces(Key) override { return false; }
+  void object(Move, const Place &, StringRef) override {}
+};
 
 } // namespace
 
 Requirements checkOrdering(const Program &Whole, Proposal &Fixes) {
   while (true) {
-    Pass Shared{Whole, Fixes, std::vector<Effect>(Whole.functions().size())};
-    const auto Update = [&](unsigned Index) {
-      const size_t Before = sizeOf(Shared.Effects[Index]);
-      Shared.Effects[Index] = Simulation(Shared, Index).run();
-      return Whole.functions()[Index].IsRecursive && sizeOf(Shared.Effects[Index]) > Before;
-    };
-    for (const std::vector<unsigned> &Cycle : Whole.bottomUp())
-      while (count_if(Cycle, Update))
-        ;
+    Pass Shared{Whole, Fixes};
+    simulateAll(Shared);
     if (!Shared.Objected)
       return std::move(Shared.Needs);
   }
+}
+
+std::vector<Effect> effectsOffDefault(const Program &Whole,
+                                      function_ref<bool(unsigned Unit)> HandlesFollow) {
+  NoFixes AsWritten;
+  Pass Shared{.Whole = Whole, .Fixes = AsWritten, .HandlesFollow = HandlesFollow};
+  simulateAll(Shared);
+  return std::move(Shared.Effects);
 }
 
 } // namespace streamtidy

@@ -32,4 +32,9 @@ struct Requirements {
 /// Objects to moves until those that are left lose no ordering.
 Requirements checkOrdering(const Program &Whole, Proposal &Fixes);
 
+/// What each function does once `current()` is a blocking stream other than the default one. In the
+/// units for which `HandlesFollow` holds, the libraries' handles are taken to be on it too.
+std::vector<Effect> effectsOffDefault(const Program &Whole,
+                                      llvm::function_ref<bool(unsigned Unit)> HandlesFollow);
+
 } // namespace streamtidy

@@ -94,9 +94,13 @@ void Program::resolveCalls(ArrayRef<const UnitFacts *> Units) {
   Builds.resize(Units.size());
   for (const auto &[Index, Unit] : enumerate(Units)) {
     Build &Shared = Builds[Linked.findLeader(Index)];
+    Shared.Leader = Linked.findLeader(Index);
     (Unit->PerThread ? Shared.AnyPerThread : Shared.AnyLegacy) = true;
     Shared.SharesMemory |= Unit->SharesMemory;
     Shared.MapsPeers |= Unit->MapsPeers;
+    for (const FunctionSummary &Summary : Unit->Functions)
+      Shared.OpensScopes |=
+          any_of(Summary.Events, [](const Event &At) { return At.Scope.has_value(); });
   }
   for (unsigned Index = 0; Index < Units.size(); ++Index)
     Builds[Index] = Builds[Linked.findLeader(Index)];

@@ -33,10 +33,13 @@ public:
 
   /// What holds of a set of units that call one another.
   struct Build {
+    /// One of its units, which stands for all.
+    unsigned Leader = 0;
     bool AnyLegacy = false;
     bool AnyPerThread = false;
     bool SharesMemory = false;
     bool MapsPeers = false;
+    bool OpensScopes = false;
   };
 
   Program(llvm::ArrayRef<const UnitFacts *> Units, bool IsWhole);

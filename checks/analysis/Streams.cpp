@@ -53,6 +53,14 @@ static bool isWrapper(const CXXRecordDecl *Class) {
 
 bool isStream(QualType Type) { return isRawStream(Type) || isWrapper(classOf(Type)); }
 
+bool isMadeFromRaw(const CXXRecordDecl &Wrapper) {
+  return llvm::any_of(Wrapper.getDefinition()->ctors(), [](const CXXConstructorDecl *Constructor) {
+    return Constructor->isConvertingConstructor(/*AllowExplicit=*/false) &&
+           !Constructor->isDeleted() && !Constructor->param_empty() &&
+           isRawStream(Constructor->getParamDecl(0)->getType());
+  });
+}
+
 /// What a pointer, array, smart pointer or standard container holds.
 static QualType contentOf(QualType Type) {
   Type = Type.getNonReferenceType();
@@ -121,7 +129,7 @@ const Expr *unwrapped(const Expr *Stream) {
           isStream(Step->Callee->getReturnType()))
         Stream = Step->Object;
       // Only a view is the stream that it was made from; an owner is made from flags.
-      else if (!Step->Name && Step->Arguments.size() == 1 && isStream(Stream->getType()) &&
+      else if (!Step->Name && Step->writtenCount() == 1 && isStream(Stream->getType()) &&
                (isStream(Step->Arguments[0]->getType()) ||
                 Step->Arguments[0]->getType()->isNullPtrType()))
         Stream = Step->Arguments[0];

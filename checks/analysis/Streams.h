@@ -12,6 +12,8 @@ void markStreamTypes(const Unit &Home);
 bool isRawStream(clang::QualType Type);
 /// A raw stream, or a class that stands for one.
 bool isStream(clang::QualType Type);
+/// Whether a raw stream converts to a wrapper by itself.
+bool isMadeFromRaw(const clang::CXXRecordDecl &Wrapper);
 /// An array or container of streams, or a pointer to them.
 bool isStreamList(clang::QualType Type);
 /// A stream, or something with one inside it or behind it.

@@ -67,6 +67,7 @@ struct Event {
     SwitchDevice,
     BeginCapture,
     EndCapture,
+    Prepare, ///< Must come before the process first uses the GPU.
   };
   Kinds Kind = Work;
   Place Where;
@@ -74,6 +75,8 @@ struct Event {
   Blocking Blocks = Blocking::No;
   /// `current()` is reached in a way that the author can see.
   bool SaysCurrent = false;
+  /// It goes to the stream of a library's handle.
+  bool IsOnHandle = false;
   /// The `device_vector` whose operation this is. Once replaced, it follows `current()`.
   Key Vector = 0;
 

@@ -255,6 +255,22 @@ std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
   return std::nullopt;
 }
 
+bool staysWithStream(const HostFunction &Function, const Step &Made, const VarDecl &Local) {
+  const Body &In = Function.body();
+  return llvm::all_of(In.uses(&Local), [&](const Expr *Use) {
+    const Stmt *User = In.writtenParent(Use);
+    const std::optional<Call> Parts =
+        Call::of(isa_and_nonnull<MemberExpr>(User) ? In.parent(User) : User);
+    const Step *Work = Parts ? Function.stepAt(Parts->Whole) : nullptr;
+    if (!Parts || In.isInLambda(Use) || (Work && Work->AtHand != Made.AtHand))
+      return false;
+    if (written(Parts->Object) == Use)
+      return nameOf(Parts->Callee) != "swap" && Parts->Callee &&
+             Parts->Callee->getOverloadedOperator() != OO_Equal;
+    return isNamed(classOf(Parts->Whole->getType()), "thrust", "host_vector");
+  });
+}
+
 bool isOverwritten(const HostFunction &Function, const VarDecl &Vector) {
   const Body &In = Function.body();
   const auto Uses = In.uses(&Vector);

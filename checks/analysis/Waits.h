@@ -18,6 +18,9 @@ bool isUsedInPlace(const HostFunction &Function, const clang::Expr *Address);
 std::optional<std::vector<unsigned>> needsNoWaits(const HostFunction &Function,
                                                   const clang::VarDecl &Vector);
 
+/// Whether a vector can be given the stream: nothing takes the stream along to where it is gone.
+bool staysWithStream(const HostFunction &Function, const Step &Made, const clang::VarDecl &Local);
+
 /// Whether the first use of a local vector writes every element without reading any.
 bool isOverwritten(const HostFunction &Function, const clang::VarDecl &Vector);
 

@@ -83,18 +83,36 @@ void setStreamArgument(Editor &Change, const Operation &Does, const Body &In, St
       Change.withhold("the macro also uses this argument for something else");
     return Change.replace(Null->getSourceRange(), Stream);
   }
+  appendAfterDefaults(Change, Does.Parts, Does.StreamIndex, Stream, In);
+}
+
+void appendAfterDefaults(Editor &Change, const Call &Parts, unsigned Index, StringRef Stream,
+                         const Body &In) {
   std::string Text;
-  for (unsigned Index = Does.Parts.writtenCount(); Index < Does.StreamIndex; ++Index) {
-    const std::optional<std::string> Default = spellDefault(Does.Parts, Index, In.context());
+  for (unsigned Skipped = Parts.writtenCount(); Skipped < Index; ++Skipped) {
+    const std::optional<std::string> Default = spellDefault(Parts, Skipped, In.context());
     if (!Default)
       return Change.withhold("write out the default of '" +
-                             Does.Parts.Callee->getParamDecl(Index)->getName() +
+                             Parts.Callee->getParamDecl(Skipped)->getName() +
                              "', then pass the stream");
     Text += *Default + ", ";
   }
-  if (Does.Parts.Close.isInvalid())
+  if (Parts.Close.isInvalid())
     return Change.withhold("there is no argument list to add the stream to");
-  Change.appendArgument(Does.Parts, Text + Stream.str());
+  Change.appendArgument(Parts, Text + Stream.str());
+}
+
+bool takesMoreArguments(const Call &Construction, const VarDecl &Local) {
+  return Construction.Close.isValid() ? Local.getInitStyle() == VarDecl::CallInit
+                                      : Construction.writtenCount() == 0;
+}
+
+void appendToConstruction(Editor &Change, const Call &Construction, const VarDecl &Local,
+                          StringRef Arguments) {
+  if (Construction.Close.isValid())
+    Change.appendArgument(Construction, Arguments);
+  else
+    Change.insertAfter(Local.getLocation(), ("(" + Arguments + ")").str());
 }
 
 void setStreamVariable(Editor &Change, const VarDecl &Null, const Body &In, StringRef Stream) {

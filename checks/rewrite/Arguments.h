@@ -12,6 +12,15 @@ clang::SourceLocation streamAnchor(const Operation &Does, const Body &In);
 void setStreamArgument(Editor &Change, const Operation &Does, const Body &In,
                        llvm::StringRef Stream);
 
+/// Adds the argument for parameter `Index`, with the defaults before it written out.
+void appendAfterDefaults(Editor &Change, const Call &Parts, unsigned Index, llvm::StringRef Stream,
+                         const Body &In);
+
+/// Whether a variable is made as `v(…)` or as `v`, so that arguments can be added.
+bool takesMoreArguments(const Call &Construction, const clang::VarDecl &Local);
+void appendToConstruction(Editor &Change, const Call &Construction, const clang::VarDecl &Local,
+                          llvm::StringRef Arguments);
+
 /// Gives a local variable that only ever holds null a stream instead.
 void setStreamVariable(Editor &Change, const clang::VarDecl &Null, const Body &In,
                        llvm::StringRef Stream);

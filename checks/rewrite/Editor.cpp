@@ -163,6 +163,19 @@ void Editor::addStatement(const Stmt &After, StringRef Text, bool AtStart) {
   add({End.getLocWithOffset(Rest.size())}, (File.detectEOL() + Indent + Text).str());
 }
 
+void Editor::removeStatement(const DeclStmt &Statement) {
+  const std::optional<Span> Where = locate(Statement.getSourceRange());
+  if (!Where)
+    return;
+  const auto [ID, Offset] = Sources.getDecomposedLoc(Where->Begin);
+  const StringRef File = Sources.getBufferData(ID);
+  StringRef Before = File.take_front(Offset).rtrim(" \t");
+  if (File.drop_front(Offset + Where->Length).ltrim(" \t").starts_with(File.detectEOL()))
+    Before.consume_back(File.detectEOL());
+  const unsigned Gap = Offset - Before.size();
+  add({Where->Begin.getLocWithOffset(-int(Gap)), Gap + Where->Length, Where->InMacro}, "");
+}
+
 void Editor::include(StringRef Part) {
   if (!Home.options().usesShim())
     withhold("it would need the shim, which 'StreamExpression' turns off");

@@ -21,6 +21,8 @@ public:
   void appendArgument(const Call &Parts, llvm::StringRef Text);
   /// Adds a line after a statement, or at the start of a block.
   void addStatement(const clang::Stmt &After, llvm::StringRef Text, bool AtStart = false);
+  /// With the white space before it, and so with its line if it has one to itself.
+  void removeStatement(const clang::DeclStmt &Statement);
   /// One of the shim's headers, such as `memory`.
   void include(llvm::StringRef Part);
   /// A header from the options, with or without its brackets or quotes; it may be empty.

@@ -21,25 +21,6 @@ template <typename Item> void sortUnique(std::vector<Item> &Items) {
   Items.erase(llvm::unique(Items), Items.end());
 }
 
-/// Makes one edit of those that start together. False if two overlap.
-bool tidyUp(Fix &Whole) {
-  sortUnique(Whole.Edits);
-  sortUnique(Whole.Includes);
-  sortUnique(Whole.Anchors);
-  std::vector<Edit> Joined;
-  for (Edit &Next : Whole.Edits) {
-    Edit *Last = Joined.empty() || Joined.back().File != Next.File ? nullptr : &Joined.back();
-    if (Last && Last->Offset + Last->Length > Next.Offset)
-      return false;
-    if (Last && Last->Offset == Next.Offset)
-      *Last = {Next.File, Next.Offset, Next.Length, Last->Text + Next.Text};
-    else
-      Joined.push_back(std::move(Next));
-  }
-  Whole.Edits = std::move(Joined);
-  return true;
-}
-
 class Planner {
 public:
   Planner(ArrayRef<const UnitSummary *> Units, const PlanOptions &Options)
@@ -264,6 +245,24 @@ private:
 };
 
 } // namespace
+
+bool tidyUp(Fix &Whole) {
+  sortUnique(Whole.Edits);
+  sortUnique(Whole.Includes);
+  sortUnique(Whole.Anchors);
+  std::vector<Edit> Joined;
+  for (Edit &Next : Whole.Edits) {
+    Edit *Last = Joined.empty() || Joined.back().File != Next.File ? nullptr : &Joined.back();
+    if (Last && Last->Offset + Last->Length > Next.Offset)
+      return false;
+    if (Last && Last->Offset == Next.Offset)
+      *Last = {Next.File, Next.Offset, Next.Length, Last->Text + Next.Text};
+    else
+      Joined.push_back(std::move(Next));
+  }
+  Whole.Edits = std::move(Joined);
+  return true;
+}
 
 Plan plan(ArrayRef<const UnitSummary *> Units, const PlanOptions &Options) {
   return Planner(Units, Options).run();

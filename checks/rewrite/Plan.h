@@ -25,7 +25,12 @@ struct Fix {
   std::vector<Edit> Includes;
   /// What identifies this fix to `PlanOptions::Rejected`.
   std::vector<Place> Anchors;
+  /// Its planner can do without any one anchor, so a failure need not reject them all.
+  bool IsDivisible = false;
 };
+
+/// Sorts a fix, and makes one edit of those that start together. False if two overlap.
+bool tidyUp(Fix &Whole);
 
 struct Note {
   Place Where;

@@ -1,25 +1,9 @@
 #pragma once
 
 #include "checks/analysis/Summary.h"
-#include "checks/rewrite/Plan.h"
+#include "checks/rewrite/Threading.h"
 
 namespace streamtidy {
-
-enum class Verdict : uint8_t { Safe, Unsafe, Withheld };
-
-/// The edits for one place, or the reason why there are none.
-struct Rewrite {
-  Verdict Standing = Verdict::Safe;
-  /// Why it is unsafe or withheld.
-  std::string Reason;
-  std::string Title;
-  std::vector<Edit> Edits;
-  /// Those in a macro's body, which change its every use.
-  std::vector<Edit> MacroEdits;
-  std::vector<Edit> Includes;
-
-  static Rewrite withheld(std::string Reason) { return {Verdict::Withheld, std::move(Reason)}; }
-};
 
 /// A place that a check looked at, in one unit and one instantiation.
 struct Site {
@@ -88,6 +72,7 @@ struct UnitSummary {
   UnitFacts Facts;
   VectorFacts Vectors;
   std::vector<Site> Sites;
+  ThreadingFacts Threading;
 };
 
 } // namespace streamtidy
