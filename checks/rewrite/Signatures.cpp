@@ -237,6 +237,11 @@ private:
   }
 
   void readStyles(const FunctionDecl &Function) {
+    // Names such as `left` and `right` are no convention.
+    const bool SetsExample = Function.doesThisDeclarationHaveABody() &&
+                             llvm::count_if(Function.parameters(), [](auto *Given) {
+                               return isStream(Given->getType());
+                             }) == 1;
     for (const ParmVarDecl *Parameter : Function.parameters()) {
       const QualType Type = Parameter->getType().getLocalUnqualifiedType();
       const NamedDecl *Source = isPassable(Type) ? declarationOf(Type) : nullptr;
@@ -245,7 +250,7 @@ private:
       const std::string Spelling =
           TypeName::getFullyQualifiedName(Type, Home.context(), Home.context().getPrintingPolicy());
       StyleTypes.try_emplace(Spelling, Source->getLocation());
-      if (Function.doesThisDeclarationHaveABody() && Parameter->getIdentifier())
+      if (SetsExample && Parameter->getIdentifier())
         Facts.Styles.push_back({Home.place(Parameter->getLocation()), nameOf(Parameter).str(),
                                 Spelling, textOf({.Spelling = Hole, .Type = Type})});
     }

@@ -3,9 +3,9 @@
 
 root=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
 
-# Prints the programs in a folder.
+# Prints the programs in a folder; with ONLY set, those whose names match it.
 programs_in() {
-  find "$1" -mindepth 1 -maxdepth 1 \( -type d -o -name '*.cu' \) | sort
+  find "$1" -mindepth 1 -maxdepth 1 \( -type d -o -name '*.cu' \) | sort | awk -F/ '$NF ~ ENVIRON["ONLY"]'
 }
 
 sources_of() {

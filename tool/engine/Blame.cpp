@@ -7,13 +7,29 @@ using namespace llvm;
 namespace streamtidy::tool {
 namespace {
 
+bool isOnLineOfError(const Place &Old, const Patch &Applied, ArrayRef<Note> Errors) {
+  return any_of(Errors, [&](const Note &Error) {
+    return Error.Where.File == Old.File && Error.Where.Line == Applied.follow(Old, Old.File).Line;
+  });
+}
+
 bool editsLineOfError(const Fix &Suspect, const Patch &Applied, ArrayRef<Note> Errors) {
   return any_of(Suspect.Edits, [&](const Edit &Change) {
-    const unsigned Line = Applied.follow({Change.File, Change.Offset}, Change.File).Line;
-    return any_of(Errors, [&](const Note &Error) {
-      return Error.Where.File == Change.File && Error.Where.Line == Line;
-    });
+    return isOnLineOfError({Change.File, Change.Offset}, Applied, Errors);
   });
+}
+
+/// Of a fix that can do without some anchors, those nearest to the errors.
+std::vector<Place> anchorsToReject(const Fix &Culprit, const Patch &Applied, const Parsed &Broken) {
+  std::vector<Place> OnLine;
+  std::vector<Place> InUnit;
+  for (const Place &Anchor : Culprit.IsDivisible ? ArrayRef(Culprit.Anchors) : ArrayRef<Place>()) {
+    if (isOnLineOfError(Anchor, Applied, Broken.Errors))
+      OnLine.push_back(Anchor);
+    if (Broken.ProjectFiles.contains(Anchor.File))
+      InUnit.push_back(Anchor);
+  }
+  return !OnLine.empty() ? OnLine : !InUnit.empty() ? InUnit : Culprit.Anchors;
 }
 
 } // namespace
@@ -38,7 +54,7 @@ std::set<Note> blame(const Unit &Input, const Parsed &Before, const Parsed &Afte
   };
   std::set<Note> Guilty;
   const auto Convict = [&](const Fix &Culprit, const std::string &Message) {
-    for (const Place &Anchor : Culprit.Anchors)
+    for (const Place &Anchor : anchorsToReject(Culprit, Applied, After))
       Guilty.insert({Anchor, Message});
   };
 

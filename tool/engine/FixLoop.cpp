@@ -15,10 +15,8 @@ namespace {
 constexpr unsigned MaxRounds = 20;
 
 bool reachesShim(const Compilation &Command) {
-  std::vector<std::string> Folders = {"/usr/include", "/usr/local/include"};
-  append_range(Folders, Command.IncludeDirs);
-  append_range(Folders, Command.SystemIncludeDirs);
-  return any_of(Folders, [](StringRef Folder) { return sys::fs::exists(Folder + "/onstream"); });
+  return reaches(Command, "onstream") || sys::fs::exists("/usr/include/onstream") ||
+         sys::fs::exists("/usr/local/include/onstream");
 }
 
 class Loop {
@@ -27,14 +25,24 @@ public:
       : Subject(Subject), Files(Subject.Files), IncludeUnsafe(IncludeUnsafe),
         Current(Subject.OnDisk), Attempt(Current) {}
 
-  Expected<Fixed> run() && {
+  Expected<Fixed> run(FurtherPlanner Further) && {
     Fixed Result;
     for (unsigned Round = 0; Round < MaxRounds;) {
       Result.Remaining = planFor(Subject, Current, Rejected);
       Expected<Patch> Next = makePatch(applicableFixes(Result.Remaining), Files, Current.Edited);
+      Plan Extra;
+      if (Next && Next->Edited == Current.Edited && Further) {
+        Extra = Further(Current, Rejected);
+        Next = makePatch(applicableFixes(Extra), Files, Current.Edited);
+      }
       if (!Next)
         return Next.takeError();
       if (Next->Edited == Current.Edited) {
+        std::vector<Finding> &Left = Result.Remaining.Findings;
+        append_range(Left, Extra.Findings);
+        sort(Left, [](const Finding &A, const Finding &B) {
+          return std::tie(A.Where, A.Check, A.Message) < std::tie(B.Where, B.Check, B.Message);
+        });
         Result.NeedsShimOnPath = needsShimOnPath();
         Result.Edited = std::move(Current.Edited);
         std::erase_if(Result.Edited, [&](const auto &Draft) {
@@ -149,8 +157,8 @@ private:
 
 } // namespace
 
-Expected<Fixed> fixAll(Project &Subject, bool IncludeUnsafe) {
-  return Loop(Subject, IncludeUnsafe).run();
+Expected<Fixed> fixAll(Project &Subject, bool IncludeUnsafe, FurtherPlanner Further) {
+  return Loop(Subject, IncludeUnsafe).run(Further);
 }
 
 } // namespace streamtidy::tool

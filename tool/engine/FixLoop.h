@@ -14,7 +14,10 @@ struct Fixed {
   bool NeedsShimOnPath = false;
 };
 
+/// Plans more edits for text that has no fix left. None may have an anchor in `Rejected`.
+using FurtherPlanner = llvm::function_ref<Plan(const Revision &, const std::set<Note> &Rejected)>;
+
 /// Applies fixes in memory, round after round, until none is left that compiles.
-llvm::Expected<Fixed> fixAll(Project &Subject, bool IncludeUnsafe);
+llvm::Expected<Fixed> fixAll(Project &Subject, bool IncludeUnsafe, FurtherPlanner Further = {});
 
 } // namespace streamtidy::tool

@@ -21,13 +21,10 @@ std::string describe(const Note &Error) {
 
 } // namespace
 
-Plan planFor(Project &Subject, const Revision &State, std::set<Note> Rejected) {
-  std::vector<const UnitSummary *> Summaries;
-  std::set<std::string> Included;
-  std::map<std::string, StringRef> FailedReader;
+Selection::Selection(Project &Subject, const Revision &State)
+    : Subject(Subject),
+      IsWhole(Subject.IsComplete && none_of(State.Units, std::mem_fn(&Parsed::failed))) {
   for (const auto &[Input, Result] : zip_equal(Subject.Units, State.Units)) {
-    for (const auto &Summary : Result.Summaries)
-      Summaries.push_back(Summary.get());
     if (Subject.isUnderPaths(realPath(Input.Command.File)))
       Included.insert(Result.ProjectFiles.begin(), Result.ProjectFiles.end());
     if (Result.failed())
@@ -39,25 +36,42 @@ Plan planFor(Project &Subject, const Revision &State, std::set<Note> Rejected) {
     for (const std::string &Header : likelyHeaders({.File = Entry.File}, Subject.Files))
       FailedReader.try_emplace(Subject.Files.identify(Header), Entry.File);
   }
+}
 
-  PlanOptions Options{
-      .WholeProject = Subject.IsComplete && none_of(State.Units, std::mem_fn(&Parsed::failed)),
-      .IsSelected =
-          [&](StringRef File) {
-            return Subject.isUnderPaths(File) || Included.contains(Subject.Files.identify(File));
-          },
-      .Rejected = std::move(Rejected)};
+bool Selection::contains(StringRef File) const {
+  return Subject.isUnderPaths(File) || Included.contains(Subject.Files.identify(File));
+}
+
+std::string Selection::whyUnverifiable(StringRef File) const {
+  const auto Reader = FailedReader.find(Subject.Files.identify(File));
+  if (Reader == FailedReader.end())
+    return "";
+  return formatv("'{0}' reads '{1}' and could not be analysed", sys::path::filename(Reader->second),
+                 sys::path::filename(File));
+}
+
+bool reaches(const Compilation &Command, StringRef Header) {
+  return any_of(concat<const std::string>(Command.IncludeDirs, Command.SystemIncludeDirs),
+                [&](StringRef Folder) { return sys::fs::exists(Folder + "/" + Header); });
+}
+
+Plan planFor(Project &Subject, const Revision &State, std::set<Note> Rejected) {
+  std::vector<const UnitSummary *> Summaries;
+  for (const Parsed &Result : State.Units)
+    for (const auto &Summary : Result.Summaries)
+      Summaries.push_back(Summary.get());
+  const Selection Chosen(Subject, State);
+  PlanOptions Options{.WholeProject = Chosen.isWhole(),
+                      .IsSelected = [&](StringRef File) { return Chosen.contains(File); },
+                      .Rejected = std::move(Rejected)};
   for (;;) {
     Plan Result = plan(Summaries, Options);
     const size_t Before = Options.Rejected.size();
     for (const Fix &Candidate : Result.Fixes)
       for (const Edit &Change : concat<const Edit>(Candidate.Edits, Candidate.Includes))
-        if (const auto Reader = FailedReader.find(Subject.Files.identify(Change.File));
-            Reader != FailedReader.end())
+        if (const std::string Reason = Chosen.whyUnverifiable(Change.File); !Reason.empty())
           for (const Place &Anchor : Candidate.Anchors)
-            Options.Rejected.insert({Anchor, formatv("'{0}' reads '{1}' and could not be analysed",
-                                                     sys::path::filename(Reader->second),
-                                                     sys::path::filename(Change.File))});
+            Options.Rejected.insert({Anchor, Reason});
     if (Options.Rejected.size() == Before)
       return Result;
   }

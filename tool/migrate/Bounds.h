@@ -1,0 +1,32 @@
+#pragma once
+
+#include "checks/rewrite/Site.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+
+namespace streamtidy::tool {
+
+/// What a migration may change, and what it cannot see.
+struct Bounds {
+  bool IsWhole = true;
+  std::function<bool(llvm::StringRef File)> IsSelected;
+  std::function<bool(llvm::StringRef File)> IsPublic;
+  /// Why a selected file has to stay as it is; empty if it need not.
+  std::function<std::string(llvm::StringRef File)> WhyFrozen;
+  /// Whether two offsets of a file are compiled under the same conditions.
+  std::function<bool(llvm::StringRef File, unsigned, unsigned)> ShareBranch;
+  /// Anchors of edits that did not compile, each with the compiler's message.
+  std::map<Place, std::string> Rejected;
+  /// For each unit: the names that are called in the branches of `#if` that no unit compiles.
+  std::vector<llvm::StringMap<Place>> Uncompiled;
+  /// The names that are called in sources that did not parse.
+  llvm::StringMap<Place> Unparsed;
+
+  /// Why these edits cannot be made; empty if they can.
+  std::string obstacleTo(llvm::ArrayRef<Edit> Edits, const Place &Anchor) const;
+  std::string obstacleTo(const Rewrite &Change, const Place &Anchor) const;
+};
+
+} // namespace streamtidy::tool
