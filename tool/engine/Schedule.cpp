@@ -61,7 +61,8 @@ Forecast::Forecast(const Unit &Input, Sources &Files, bool WillBeFixed) {
   Cost *= Passes.size();
 
   if (WillBeFixed && Input.Command.Lang != Language::C)
-    append_values(SystemIncludes, "onstream/current.hpp", "onstream/memory.hpp");
+    append_values(SystemIncludes, "onstream/current.hpp", "onstream/memory.hpp",
+                  "onstream/shared_stream.hpp");
   if (WillBeFixed && Input.Command.Lang == Language::CUDA && UsesThrust)
     SystemIncludes.emplace_back("onstream/onstream.hpp");
 }
