@@ -18,9 +18,6 @@ StringRef lostOrdering(const Lane &Moved, const Lane &Other, const Program::Buil
   case Lane::Moved:
     return "the default stream orders it with this work, which would move to another stream";
   case Lane::Current:
-    if (Build.OpensScopes && Moved.Kind == StreamKind::Blocking)
-      return "it is ordered with this work, which a caller's scope may put on another stream";
-    [[fallthrough]];
   case Lane::Default:
     // A blocking stream and the legacy default stream still wait for each other.
     if (Moved.Kind == StreamKind::Blocking && !Build.AnyPerThread)

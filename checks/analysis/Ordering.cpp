@@ -284,7 +284,10 @@ private:
   void compare(const Lane &Moved, const Lane &Other, const Event &OtherAt) {
     if (Moved.Role != Lane::Moved)
       return;
-    if (const StringRef Reason = lostOrdering(Moved, Other, Build); !Reason.empty())
+    StringRef Reason = lostOrdering(Moved, Other, Build);
+    if (Reason.empty() && Other.Role == Lane::Current && Function.MayRunInScope)
+      Reason = "it is ordered with this work, which a caller's scope may put on another stream";
+    if (!Reason.empty())
       Shared.object(Moved.By, OtherAt.Where, Reason);
     else if (Other.Role == Lane::Moved && Moved.By < Other.By)
       Shared.Needs.Together.emplace(Moved.By, Other.By);

@@ -25,6 +25,7 @@ Program::Program(ArrayRef<const UnitFacts *> Units, bool IsWhole) : IsWhole(IsWh
   resolveCalls(Units);
   sort();
   passArgumentsDown();
+  passScopesDown();
   passInspectionsUp();
 }
 
@@ -98,9 +99,6 @@ void Program::resolveCalls(ArrayRef<const UnitFacts *> Units) {
     (Unit->PerThread ? Shared.AnyPerThread : Shared.AnyLegacy) = true;
     Shared.SharesMemory |= Unit->SharesMemory;
     Shared.MapsPeers |= Unit->MapsPeers;
-    for (const FunctionSummary &Summary : Unit->Functions)
-      Shared.OpensScopes |=
-          any_of(Summary.Events, [](const Event &At) { return At.Scope.has_value(); });
   }
   for (unsigned Index = 0; Index < Units.size(); ++Index)
     Builds[Index] = Builds[Linked.findLeader(Index)];
@@ -156,6 +154,21 @@ void Program::passArgumentsDown() {
   for (const std::vector<unsigned> &Cycle : reverse(Order))
     while (count_if(Cycle, [&](unsigned Index) { return PassFrom(Functions[Index]); }))
       ;
+}
+
+void Program::passScopesDown() {
+  std::vector<Function *> Reached;
+  for (const Function &Caller : Functions)
+    for (const auto &[Effect, Targets] : zip(Caller.Summary->Events, Caller.Targets))
+      if (Effect.Scope)
+        for (const unsigned Target : Targets)
+          Reached.push_back(&Functions[Target]);
+  while (!Reached.empty()) {
+    Function &Next = *Reached.back();
+    Reached.pop_back();
+    if (!std::exchange(Next.MayRunInScope, true))
+      append_range(Reached, Next.Callees);
+  }
 }
 
 void Program::passInspectionsUp() {

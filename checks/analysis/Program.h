@@ -25,6 +25,8 @@ public:
     std::vector<unsigned> Initialisers;
     bool HasCallers = false;
     bool IsRecursive = false;
+    /// Some chain of calls reaches it with a `scope` open.
+    bool MayRunInScope = false;
     /// What all callers pass for each stream parameter.
     std::map<std::string, StreamKind> Arguments;
     /// The stream parameters that it or its callees compare, store or return.
@@ -39,7 +41,6 @@ public:
     bool AnyPerThread = false;
     bool SharesMemory = false;
     bool MapsPeers = false;
-    bool OpensScopes = false;
   };
 
   Program(llvm::ArrayRef<const UnitFacts *> Units, bool IsWhole);
@@ -62,6 +63,7 @@ private:
   llvm::SmallVector<unsigned, 1> definitionsOf(Key Callee, unsigned FromUnit) const;
   void sort();
   void passArgumentsDown();
+  void passScopesDown();
   void passInspectionsUp();
 
   bool IsWhole;
