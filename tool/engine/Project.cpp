@@ -124,6 +124,8 @@ private:
   void noteUnlisted(StringRef Folder) {
     std::set<std::string> Found;
     walk(Folder, Found);
+    if (Found.empty())
+      return;
     for (const Compilation &Command : Listed.Units)
       Found.erase(realPath(Command.File));
     for (const Failure &Entry : Listed.Unreadable)

@@ -57,10 +57,11 @@ bool isHeader(StringRef File) {
 }
 
 Compilation defaultCompilation(StringRef File) {
+  static const std::string Gcc = locateProgram("gcc", "");
   return {.Directory = sys::path::parent_path(File).str(),
           .File = File.str(),
           .Lang = languageOf(File).value_or(Language::CUDA),
-          .HostCompiler = locateProgram("gcc", "")};
+          .HostCompiler = Gcc};
 }
 
 Expected<Compilation> readCommand(ArrayRef<std::string> Command, StringRef Directory,
