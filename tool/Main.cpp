@@ -17,6 +17,7 @@ constexpr StringRef Overview =
   streamtidy check k.cu -- -Iinclude     check one file, with flags for nvcc or Clang
   streamtidy fix -p build --diff         show the safe fixes
   streamtidy fix -p build src/solver     apply those of one folder
+  streamtidy migrate -p build --diff     show how a stream would be passed down from main
   streamtidy explain cuda-thrust-policy  print the manual page of a check
   streamtidy audit -- ./app              list the default-stream work of a run
 
