@@ -6,6 +6,18 @@ using namespace clang;
 
 namespace streamtidy::tool {
 
+uint64_t hashOf(const Token &Name, const MacroInfo &Macro) {
+  llvm::hash_code Hash = hash_value(Name.getIdentifierInfo()->getName());
+  for (const Token &Next : Macro.tokens())
+    if (const IdentifierInfo *Word = Next.getIdentifierInfo())
+      Hash = hash_combine(Hash, Word->getName());
+    else if (Next.isLiteral())
+      Hash = hash_combine(Hash, StringRef(Next.getLiteralData(), Next.getLength()));
+    else
+      Hash = hash_combine(Hash, Next.getKind());
+  return Hash >> 1;
+}
+
 void RegionTracker::Inclusion::passTo(unsigned Offset) {
   for (; !Ahead.empty() && Ahead.front().Begin < Offset; Ahead = Ahead.drop_front())
     Active.push_back(&Ahead.front());

@@ -2,9 +2,13 @@
 
 #include "tool/engine/Outline.h"
 
+#include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/PPCallbacks.h"
 
 namespace streamtidy::tool {
+
+/// Equal for two definitions of a macro that have the same tokens.
+uint64_t hashOf(const clang::Token &Name, const clang::MacroInfo &Macro);
 
 /// Follows a preprocessor, and tells which regions of outlined headers it lets through.
 class RegionTracker : public clang::PPCallbacks {
@@ -23,7 +27,8 @@ protected:
                       llvm::ArrayRef<const Outline::Region *> Active) = 0;
 
   /// Whether the file that is being read is one that is followed.
-  bool isInOutlined() const { return !Open.empty() && Open.back().Header; }
+  bool isInOutlined() const { return current(); }
+  const Outline *current() const { return Open.empty() ? nullptr : Open.back().Header; }
 
   const clang::SourceManager &Manager;
 

@@ -30,6 +30,7 @@ public:
       : RegionTracker(Tokens.getSourceManager()), Owner(Owner), Tokens(Tokens) {}
 
   void MacroDefined(const Token &Name, const MacroDirective *Definition) override {
+    Definitions.insert(hashOf(Name, *Definition->getMacroInfo()));
     const MacroDirective *Before = Definition->getPrevious();
     noteChange(Name, Before && Before->isDefined() ? Before->getMacroInfo() : nullptr);
   }
@@ -84,16 +85,25 @@ private:
     const bool IsC = Kind == SrcMgr::C_ExternCSystem && !File.mentions("namespace");
     if (!isSystem(Kind))
       Differ(0, " is the project's own");
-    for (const Outline::Region *Next : Active)
-      if (Owner.Passed.try_emplace(Next->Hash, Include).second && Next->IsEssential && !IsC &&
-          !Owner.Header.Regions.contains(Next->Hash))
+    for (const Outline::Region *Next : Active) {
+      const bool IsNew = Owner.Passed.try_emplace(Next->Hash, Include).second;
+      if (IsC)
+        continue;
+      if (IsNew && Next->IsEssential && !Owner.Header.Regions.contains(Next->Hash))
         Differ(Next->Begin, " was not compiled");
+      if (const auto Used = Owner.Header.Expansions.find(Next);
+          Used != Owner.Header.Expansions.end() &&
+          !all_of(Used->second, [&](uint64_t Macro) { return Definitions.contains(Macro); }))
+        Differ(Next->Begin, " was compiled with other macros");
+    }
   }
 
   Replay &Owner;
   Preprocessor &Tokens;
   /// The macros that were set outside the shared files, each with the value that it had before.
   llvm::MapVector<const IdentifierInfo *, const MacroInfo *> Changed;
+  /// The hashes of all that the unit has defined.
+  llvm::DenseSet<uint64_t> Definitions;
   /// Where the unit entered the shared files that it is in.
   SourceLocation Include;
 };

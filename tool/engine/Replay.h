@@ -18,7 +18,8 @@ namespace streamtidy::tool {
 /// The unit runs the directives of the shared files that it includes, and skips their code. So its
 /// macros and includes are exactly its own, and what remains to be shown is that
 ///   - none of its own macros is one that a later shared file mentions,
-///   - all the code that it lets through was compiled into the shared header,
+///   - all the code that it lets through was compiled into the shared header, with macros that it
+///   has,
 ///   - and its code uses no declaration but those that it has let through by then.
 class Replay {
 public:

@@ -20,7 +20,24 @@ constexpr StringRef MainFile = "/streamtidy/shared-header";
 class Recorder : public RegionTracker {
 public:
   Recorder(const Preprocessor &Tokens, Sources &Files, SharedHeader &Result)
-      : RegionTracker(Tokens.getSourceManager()), Files(Files), Result(Result) {}
+      : RegionTracker(Tokens.getSourceManager()), Tokens(Tokens), Files(Files), Result(Result) {}
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Definition, SourceRange,
+                    const MacroArgs *) override {
+    const MacroInfo &Macro = *Definition.getMacroInfo();
+    const bool IsItself = Macro.isObjectLike() && Macro.getNumTokens() == 1 &&
+                          Macro.tokens().front().getIdentifierInfo() == Name.getIdentifierInfo();
+    if (!isInOutlined() || Tokens.isParsingIfOrElifDirective() || Macro.isBuiltinMacro() ||
+        IsItself)
+      return;
+    const auto [Known, IsNew] = Hashes.try_emplace(&Macro);
+    if (IsNew)
+      Known->second = hashOf(Name, Macro);
+    auto &Expanded = Result.Expansions[current()->regionAt(
+        Manager.getDecomposedExpansionLoc(Name.getLocation()).second)];
+    if (!is_contained(Expanded, Known->second))
+      Expanded.push_back(Known->second);
+  }
 
 private:
   const Outline *entered(FileID Id) override {
@@ -36,8 +53,10 @@ private:
       Result.Regions.insert(Compiled->Hash);
   }
 
+  const Preprocessor &Tokens;
   Sources &Files;
   SharedHeader &Result;
+  llvm::DenseMap<const MacroInfo *, uint64_t> Hashes;
 };
 
 class Writer : public PCHGenerator {

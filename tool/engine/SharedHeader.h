@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tool/engine/Compiler.h"
+#include "tool/engine/Outline.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -29,6 +30,8 @@ struct SharedHeader {
   llvm::DenseSet<const SourceFile *> Faulty;
   /// The hashes of the regions that were compiled.
   llvm::DenseSet<uint64_t> Regions;
+  /// The hashes of the macros that each region's code expanded.
+  llvm::DenseMap<const Outline::Region *, llvm::SmallVector<uint64_t, 1>> Expansions;
 };
 
 } // namespace streamtidy::tool
