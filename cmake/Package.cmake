@@ -36,6 +36,7 @@ if(LLVM_INSTALL_PREFIX MATCHES "^(/usr)?/lib/llvm-22$")
 endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, g++ | libstdc++-dev")
+# dpkg-shlibdeps can miss libLLVM, which the programs may reach through a symlink.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libclang-common-22-dev, g++ | libstdc++-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-22, cuda-toolkit")
 include(CPack)
