@@ -1,9 +1,9 @@
 #include "tool/engine/Parse.h"
 
-#include "tool/engine/Branches.h"
 #include "tool/engine/Cache.h"
 #include "tool/engine/Pass.h"
 #include "tool/engine/Sharing.h"
+#include "tool/engine/Skipped.h"
 #include "tool/nvcc/Architectures.h"
 #include "tool/nvcc/ClangCommand.h"
 #include "tool/nvcc/Installation.h"
@@ -72,10 +72,10 @@ std::vector<unsigned> devicePasses(const Pass &Job, const Parsed &Host) {
     return Architectures;
 
   const auto Taken = [&](std::optional<unsigned> Architecture) {
-    return branchesOf(cantFail(commandFor(Job.Input, Architecture)),
-                      Job.Files.view(Job.Edited, Unit.Directory, Job.Asked), Job.Files, Job.Edited);
+    return skippedBy(cantFail(commandFor(Job.Input, Architecture)),
+                     Job.Files.view(Job.Edited, Unit.Directory, Job.Asked), Job.Files, Job.Edited);
   };
-  std::set<Branches> Seen = {Taken(std::nullopt)};
+  std::set<SkippedRanges> Seen = {Taken(std::nullopt)};
   erase_if(Architectures, [&](unsigned Next) { return !Seen.insert(Taken(Next)).second; });
   return Architectures;
 }

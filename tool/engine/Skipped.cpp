@@ -1,4 +1,4 @@
-#include "tool/engine/Branches.h"
+#include "tool/engine/Skipped.h"
 
 #include "tool/engine/Outline.h"
 
@@ -11,11 +11,11 @@ using namespace clang;
 namespace streamtidy::tool {
 namespace {
 
-struct FindBranches : PreprocessOnlyAction {
-  FindBranches(Sources &Files, const Drafts &Edited) : Files(Files), Edited(Edited) {}
+struct FindSkipped : PreprocessOnlyAction {
+  FindSkipped(Sources &Files, const Drafts &Edited) : Files(Files), Edited(Edited) {}
 
   struct Recorder : PPCallbacks {
-    explicit Recorder(FindBranches &Owner) : Owner(Owner) {}
+    explicit Recorder(FindSkipped &Owner) : Owner(Owner) {}
 
     void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
       const SourceManager &Manager = Owner.getCompilerInstance().getSourceManager();
@@ -26,7 +26,7 @@ struct FindBranches : PreprocessOnlyAction {
                             Manager.getFileOffset(Range.getEnd()));
     }
 
-    FindBranches &Owner;
+    FindSkipped &Owner;
   };
 
   void ExecuteAction() override {
@@ -42,16 +42,16 @@ struct FindBranches : PreprocessOnlyAction {
 
   Sources &Files;
   const Drafts &Edited;
-  Branches Skipped;
+  SkippedRanges Skipped;
 };
 
 } // namespace
 
-Branches branchesOf(const Words &Command, IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
-                    Sources &Files, const Drafts &Edited) {
+SkippedRanges skippedBy(const Words &Command, IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
+                        Sources &Files, const Drafts &Edited) {
   // The parse will meet the same errors, and report them.
   IgnoringDiagConsumer Silence;
-  FindBranches Action(Files, Edited);
+  FindSkipped Action(Files, Edited);
   compile(Command, std::move(View), Silence, Action);
   return std::move(Action.Skipped);
 }

@@ -5,10 +5,10 @@
 namespace streamtidy::tool {
 
 /// The parts of the project's files that the preprocessor leaves out.
-using Branches = std::set<std::tuple<const SourceFile *, unsigned, unsigned>>;
+using SkippedRanges = std::set<std::tuple<const SourceFile *, unsigned, unsigned>>;
 
 /// Runs nothing but the directives, which takes a small part of the time of a parse.
-Branches branchesOf(const Words &Command, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
-                    Sources &Files, const Drafts &Edited);
+SkippedRanges skippedBy(const Words &Command, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> View,
+                        Sources &Files, const Drafts &Edited);
 
 } // namespace streamtidy::tool
